@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Owner mode: no kernel driver has the PMU.
+ *
+ * A counter runs only while its claim counts, and is loaded anew each time it
+ * starts. A task switch, idle and hotplug are therefore all the same thing.
+ */
+#include "arm64/pmu.h"
+
+static u64 width_mask(const struct pmuraw_counter *counter)
+{
+	return counter->count.bits < 64 ? U32_MAX : U64_MAX;
+}
+
+/* Modes that a foreign counter may depend on stay as they are. */
+static u64 running_pmcr(const struct pmuv3 *pmu)
+{
+	u64 pmcr = pmu->found.pmcr & ~(PMCR_P | PMCR_C);
+
+	if (!pmu->foreign)
+		pmcr = 0;
+	if (!(pmu->foreign & BIT_ULL(CYCLE_COUNTER)))
+		pmcr = (pmcr & ~PMCR_D) | PMCR_LC;
+	if (!(pmu->foreign & EVENT_COUNTERS) && pmu->version >= PMUVER_V3P5)
+		pmcr |= PMCR_LP;
+	return pmcr | PMCR_E;
+}
+
+/* Whatever a reset left in the enable bits must not start when PMCR_EL0.E is set. */
+static void quiesce(struct pmuv3 *pmu)
+{
+	pmuraw_clear_controls(pmu_control_mask(pmu) & ~pmu->foreign);
+	pmuraw_interrupt_enable(pmu, true);
+}
+
+static void take_pmu(struct pmuv3 *pmu)
+{
+	pmuraw_save_controls(&pmu->found);
+	pmu->foreign = pmu->found.pmcr & PMCR_E ? pmu->found.enabled : 0;
+	pmu->pmcr = running_pmcr(pmu);
+	quiesce(pmu);
+}
+
+static void return_pmu(struct pmuv3 *pmu)
+{
+	pmuraw_interrupt_enable(pmu, false);
+	pmuraw_restore_controls(&pmu->found, pmu_control_mask(pmu) & ~pmu->foreign);
+}
+
+/* Saves the counters that claims have gained, and restores those that they have left. */
+static void follow_claims(void *argument)
+{
+	struct pmuv3 *pmu = argument;
+	struct pmuraw_claim *claim;
+	u64 held = 0, left;
+
+	if (!pmu->cpu->online)
+		return;
+
+	list_for_each_entry(claim, &pmu->cpu->claims, node)
+		held |= claim->held;
+	left = pmu->acquired & ~held;
+
+	if (held && !pmu->acquired)
+		take_pmu(pmu);
+	pmuraw_save_counters(&pmu->found, held & ~pmu->acquired);
+	if (left) {
+		pmuraw_clear_controls(left);
+		pmuraw_restore_counters(&pmu->found, left);
+	}
+	if (left && !held)
+		return_pmu(pmu);
+	pmu->acquired = held;
+}
+
+void pmuraw_owner_power_up(struct pmuv3 *pmu)
+{
+	if (pmu->acquired)
+		quiesce(pmu);
+	follow_claims(pmu);
+}
+
+/* Threads with direct access are never on a CPU together, so they can share counters. */
+static u64 free_counters(struct pmuraw_claim *claim)
+{
+	const struct task_struct *reader = claim->session->reader;
+	struct pmuraw_claim *other;
+	u64 held, busy;
+
+	pmuraw_arch_occupancy(claim->cpu, &held, &busy);
+	list_for_each_entry(other, &claim->cpu->claims, node)
+		if (!reader || !other->session->reader || other->session->reader == reader)
+			busy |= other->held;
+	return claim->cpu->info.usable & ~busy;
+}
+
+/* EL0 reads through the selector, which reaches event counters only. */
+u64 pmuraw_arch_unfit_for_reader(struct pmuraw_claim *claim)
+{
+	return ~(free_counters(claim) & EVENT_COUNTERS);
+}
+
+static int owner_reserve(struct pmuraw_claim *claim, u64 avoid, struct pmuraw_ioc_error *error)
+{
+	struct pmuraw_counter *counter;
+	int err;
+
+	err = pmuraw_place(claim, free_counters(claim) & ~avoid, error);
+	if (err)
+		return err;
+
+	claim->wrap_ns = claim->session->reader ? U32_MAX : U64_MAX;
+	for_each_counter(counter, claim)
+		claim->wrap_ns = min(claim->wrap_ns, width_mask(counter));
+
+	pmuraw_on_cpu(claim->cpu, follow_claims, pmu_of(claim->cpu));
+	return 0;
+}
+
+static void owner_release(struct pmuraw_claim *claim)
+{
+	claim->held = 0;
+	pmuraw_on_cpu(claim->cpu, follow_claims, pmu_of(claim->cpu));
+}
+
+/* A thread that reads directly finds its whole total in the counter, on any CPU. */
+static void load(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
+{
+	struct pmuraw_session *session = claim->session;
+	unsigned int index = counter->count.index;
+	u64 type = counter->count.programmed;
+	u64 value = counter->request.preload + counter->count.value;
+
+	if (session->reader)
+		value = atomic64_read(&session->totals[counter->request.event]);
+	counter->last = value & width_mask(counter);
+
+	if (!is_chained(claim, counter)) {
+		pmuraw_counter_write(counter, index, type, counter->last);
+		return;
+	}
+	/* The upper half takes a carry at whichever level it comes. */
+	pmuraw_counter_write(counter, index, type, lower_32_bits(value));
+	pmuraw_counter_write(counter, index + 1,
+			     (EVENT_CHAIN | TYPE_NSH) & pmu_of(claim->cpu)->checked_type_bits,
+			     upper_32_bits(value));
+}
+
+/* The counter whose overflow is the event's. */
+static u64 overflow_bit(const struct pmuraw_claim *claim, const struct pmuraw_counter *counter)
+{
+	return BIT_ULL(counter->count.index + is_chained(claim, counter));
+}
+
+static void owner_start(struct pmuraw_claim *claim)
+{
+	struct pmuv3 *pmu = pmu_of(claim->cpu);
+	struct pmuraw_counter *counter;
+	u64 interrupting = 0;
+
+	for_each_counter(counter, claim) {
+		load(claim, counter);
+		interrupting |= overflow_bit(claim, counter);
+	}
+	pmuraw_reg_write(REG_PMOVSCLR, claim->held);
+	if (pmu->interrupt.enabled)
+		pmuraw_reg_write(REG_PMINTENSET, interrupting);
+	pmuraw_reg_write(REG_PMCR, pmu->pmcr);
+	/* The programming must have taken effect before anything counts. */
+	pmuraw_hw_isb();
+	pmuraw_reg_write(REG_PMCNTENSET, claim->held);
+	pmuraw_hw_isb();
+}
+
+/* A carry between the readings shows in the upper half. Two in a row are impossible. */
+static u64 read_pair(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
+{
+	unsigned int index = counter->count.index;
+	u64 upper, lower, upper_after;
+
+	upper = pmuraw_counter_read(counter, index + 1);
+	pmuraw_hw_isb();
+	lower = pmuraw_counter_read_checked(claim, counter);
+	pmuraw_hw_isb();
+	upper_after = pmuraw_counter_read(counter, index + 1);
+	if (upper_after != upper)
+		lower = pmuraw_counter_read(counter, index);
+	return upper_after << 32 | lower;
+}
+
+static void owner_fold(struct pmuraw_claim *claim)
+{
+	struct pmuraw_counter *counter;
+	u64 now, events;
+
+	pmuraw_hw_isb();
+	for_each_counter(counter, claim) {
+		if (unlikely(is_chained(claim, counter)))
+			now = read_pair(claim, counter);
+		else
+			now = pmuraw_counter_sample(claim, counter);
+
+		events = (now - counter->last) & width_mask(counter);
+		if (unlikely((s64)events < 0)) {
+			/* 64 bits have gone backwards: a reset, or a lost carry. */
+			pmuraw_counter_mark(claim, counter, PMURAW_ST_DISTURBED);
+		} else {
+			pmuraw_counter_add(claim, counter, events);
+			counter->count.wraps += now < counter->last;
+		}
+		counter->last = now;
+	}
+}
+
+static void owner_stop(struct pmuraw_claim *claim)
+{
+	pmuraw_check_enabled(claim);
+	pmuraw_reg_write(REG_PMCNTENCLR, claim->held);
+	pmuraw_reg_write(REG_PMINTENCLR, claim->held);
+	owner_fold(claim);
+}
+
+/* ER allows reading event counters and using the selector, and nothing else. */
+static void owner_grant(struct pmuraw_claim *claim)
+{
+	struct pmuv3 *pmu = pmu_of(claim->cpu);
+	struct pmuraw_counter *counter;
+
+	if (!claim->counting)
+		for_each_counter(counter, claim)
+			load(claim, counter);
+
+	if (!pmu->grants++) {
+		pmuraw_reg_write(REG_PMSELR, claim->session->reader_selector);
+		pmuraw_reg_write(REG_PMUSERENR, pmu->found.user_access | PMUSERENR_ER);
+	}
+}
+
+static void owner_revoke(struct pmuraw_claim *claim)
+{
+	struct pmuv3 *pmu = pmu_of(claim->cpu);
+
+	claim->session->reader_selector = pmuraw_reg_read(REG_PMSELR);
+	if (!--pmu->grants)
+		pmuraw_reg_write(REG_PMUSERENR, pmu->found.user_access);
+}
+
+/* Returns whether an overflow of ours explains the interrupt, and could be cleared. */
+bool pmuraw_owner_overflow(struct pmuv3 *pmu)
+{
+	u64 overflowed = pmu->acquired ? pmuraw_reg_read(REG_PMOVSCLR) & pmu->acquired : 0;
+	struct pmuraw_counter *counter;
+	struct pmuraw_claim *claim;
+
+	if (!overflowed)
+		return false;
+
+	pmuraw_reg_write(REG_PMOVSCLR, overflowed);
+	list_for_each_entry(claim, &pmu->cpu->claims, node) {
+		if (!claim->counting || !(claim->held & overflowed))
+			continue;
+		for_each_counter(counter, claim)
+			counter->count.interrupts += !!(overflowed & overflow_bit(claim, counter));
+		pmuraw_claim_settle(claim);
+	}
+	pmuraw_hw_isb();
+	return !(pmuraw_reg_read(REG_PMOVSCLR) & overflowed);
+}
+
+const struct pmuraw_mode pmuraw_owner_mode = {
+	.id = PMURAW_IOC_MODE_OWNER,
+	.reserve = owner_reserve,
+	.release = owner_release,
+	.start = owner_start,
+	.fold = owner_fold,
+	.check = pmuraw_check_enabled,
+	.stop = owner_stop,
+	.grant = owner_grant,
+	.revoke = owner_revoke,
+};

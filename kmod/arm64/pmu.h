@@ -1,0 +1,145 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef PMURAW_ARM64_PMU_H
+#define PMURAW_ARM64_PMU_H
+
+#include <pmuraw-hw.h>
+
+#include "arm64/registers.h"
+#include "core/arch.h"
+
+struct pmu_state {
+	u64 pmcr, enabled, interrupting, overflowed, selector, user_access;
+	u64 type[NR_COUNTERS], count[NR_COUNTERS];
+};
+
+struct pmu_interrupt {
+	int irq; /* 0 if there is none */
+	bool percpu, enabled, stuck;
+	unsigned int unexplained; /* in a row */
+};
+
+/* One CPU's PMU. */
+struct pmuv3 {
+	struct pmuraw_cpu *cpu;
+	u64 mpidr, pfr0;
+	unsigned int version; /* ID_AA64DFR0_EL1.PMUVer */
+	bool can_chain;
+	u64 checked_type_bits;
+
+	/* Owner mode: */
+	u64 acquired; /* the counters whose earlier contents are in @found */
+	u64 foreign; /* those that were at work when the first was acquired */
+	u64 pmcr;
+	unsigned int grants;
+	struct pmu_state found;
+	struct pmu_interrupt interrupt;
+
+	struct pmu_state before_sequence;
+	u64 daif_before_sequence;
+};
+
+DECLARE_PER_CPU(struct pmuv3, pmuraw_pmus);
+
+static inline struct pmuv3 *pmu_of(const struct pmuraw_cpu *cpu)
+{
+	return per_cpu_ptr(&pmuraw_pmus, cpu->id);
+}
+
+static inline unsigned int id_field(u64 value, unsigned int lowest_bit)
+{
+	return (value >> lowest_bit) & 0xf;
+}
+
+static inline u64 pmu_event_mask(const struct pmuv3 *pmu)
+{
+	return pmu->version >= PMUVER_V3P1 ? TYPE_EVENT : TYPE_EVENT_V3P0;
+}
+
+/* The bits of the set and clear registers that may be touched. */
+static inline u64 pmu_control_mask(const struct pmuv3 *pmu)
+{
+	const struct pmuraw_ioc_cpu *info = &pmu->cpu->info;
+
+	return (u32)info->implemented | info->usable;
+}
+
+#define for_each_bit(index, mask)                     \
+	for (index = 0; index < NR_COUNTERS; index++) \
+		if (!((mask)&BIT_ULL(index))) {       \
+		} else
+
+/* registers.c */
+u64 pmuraw_reg_read(u32 reg);
+void pmuraw_reg_write(u32 reg, u64 value);
+void pmuraw_save_controls(struct pmu_state *state);
+void pmuraw_clear_controls(u64 counters);
+void pmuraw_restore_controls(const struct pmu_state *state, u64 counters);
+void pmuraw_save_counters(struct pmu_state *state, u64 counters);
+void pmuraw_restore_counters(const struct pmu_state *state, u64 counters);
+
+static inline u32 count_register(unsigned int index)
+{
+	if (index < CYCLE_COUNTER)
+		return REG_PMEVCNTR0 + index;
+	return index == CYCLE_COUNTER ? REG_PMCCNTR : REG_PMICNTR;
+}
+
+/* PMCCFILTR_EL0 sits where PMEVTYPER31_EL0 would. */
+static inline u32 type_register(unsigned int index)
+{
+	return index == INSTRUCTION_COUNTER ? REG_PMICFILTR : REG_PMEVTYPER0 + index;
+}
+
+/* counter.c */
+u64 pmuraw_counter_read(const struct pmuraw_counter *counter, unsigned int index);
+u64 pmuraw_counter_read_checked(struct pmuraw_claim *claim, struct pmuraw_counter *counter);
+void pmuraw_counter_write(const struct pmuraw_counter *counter, unsigned int index, u64 type,
+			  u64 count);
+void pmuraw_counter_move(struct pmuraw_counter *counter, unsigned int index);
+void pmuraw_check_enabled(struct pmuraw_claim *claim);
+u64 pmuraw_enabled_counters(struct pmuraw_cpu *cpu);
+int pmuraw_place(struct pmuraw_claim *claim, u64 free, struct pmuraw_ioc_error *error);
+
+/*
+ * The same as pmuraw_counter_read_checked(). The usual case is inlined, where
+ * the compiler can reduce the choice of registers to one jump.
+ */
+static __always_inline u64 pmuraw_counter_sample(struct pmuraw_claim *claim,
+						 struct pmuraw_counter *counter)
+{
+	unsigned int index = counter->count.index;
+
+	if (likely(counter->plain && index < CYCLE_COUNTER) &&
+	    likely(pmuraw_hw_read(REG_PMEVTYPER0 + index) == counter->count.programmed))
+		return pmuraw_hw_read(REG_PMEVCNTR0 + index);
+	return pmuraw_counter_read_checked(claim, counter);
+}
+
+static inline bool is_chained(const struct pmuraw_claim *claim,
+			      const struct pmuraw_counter *counter)
+{
+	return counter->count.index < CYCLE_COUNTER &&
+	       counter->count.bits > claim->cpu->info.counter_bits;
+}
+
+/* owner.c */
+extern const struct pmuraw_mode pmuraw_owner_mode;
+void pmuraw_owner_power_up(struct pmuv3 *pmu);
+bool pmuraw_owner_overflow(struct pmuv3 *pmu);
+
+/* shared.c */
+extern const struct pmuraw_mode pmuraw_shared_mode;
+int pmuraw_shared_detect(unsigned int cpu);
+u64 pmuraw_shared_held(struct pmuraw_claim *claim);
+
+/* interrupt.c */
+void pmuraw_interrupt_request(struct pmuv3 *pmu);
+void pmuraw_interrupt_route(struct pmuv3 *pmu);
+void pmuraw_interrupt_enable(struct pmuv3 *pmu, bool enable);
+void pmuraw_interrupts_free(void);
+
+/* firmware.c */
+int pmuraw_firmware_check_override(void);
+int pmuraw_firmware_interrupt(const struct pmuv3 *pmu, u32 *intid);
+
+#endif /* PMURAW_ARM64_PMU_H */

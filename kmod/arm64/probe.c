@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Learns what one CPU has from its ID registers, touching nothing that they deny. */
+#define pr_fmt(fmt) "pmuraw: " fmt
+
+#include "arm64/pmu.h"
+
+static u64 read_id(struct pmuraw_cpu *cpu, u32 reg)
+{
+	struct pmuraw_ioc_reg *id = &cpu->info.id_regs[cpu->info.nr_id_regs++];
+
+	id->reg = reg;
+	id->value = pmuraw_reg_read(reg);
+	return id->value;
+}
+
+static u64 allowed_counters(bool shared)
+{
+	unsigned int units = pmuraw_params.units;
+	u64 allowed = 0;
+
+	if (units & PMURAW_UNIT_CYCLES)
+		allowed |= BIT_ULL(CYCLE_COUNTER);
+	if (units & PMURAW_UNIT_EVENTS)
+		allowed |= EVENT_COUNTERS;
+
+	/*
+	 * Firmware and kernels that predate the instruction counter leave it
+	 * trapped. It is safe where perf uses it, and then cannot be avoided.
+	 */
+	if (shared ? COMPAT_PERF_NATIVE_INDEX && units & PMURAW_UNIT_EVENTS :
+		     units & PMURAW_UNIT_INSTRUCTIONS)
+		allowed |= BIT_ULL(INSTRUCTION_COUNTER);
+	return allowed;
+}
+
+static void probe_counters(struct pmuv3 *pmu, u64 dfr1)
+{
+	struct pmuraw_cpu *cpu = pmu->cpu;
+	u64 pmcr = read_id(cpu, REG_PMCR);
+
+	cpu->info.implemented = (BIT_ULL(PMCR_N(pmcr)) - 1) | BIT_ULL(CYCLE_COUNTER);
+	if (id_field(dfr1, DFR1_PMICNTR))
+		cpu->info.implemented |= BIT_ULL(INSTRUCTION_COUNTER);
+	cpu->info.counter_bits = pmu->version >= PMUVER_V3P5 ? 64 : 32;
+
+	pmu->can_chain = read_id(cpu, REG_PMCEID0) & BIT_ULL(EVENT_CHAIN);
+	read_id(cpu, REG_PMCEID1);
+	if (pmu->version >= PMUVER_V3P4)
+		read_id(cpu, REG_PMMIR);
+
+	/* Without EL2 that filter is RES0, and may or may not keep what perf writes. */
+	pmu->checked_type_bits = id_field(pmu->pfr0, PFR0_EL2) ? U64_MAX : ~TYPE_NSH;
+}
+
+static enum pmuraw_why choose_mode(struct pmuv3 *pmu)
+{
+	struct pmuraw_cpu *cpu = pmu->cpu;
+	int err = pmuraw_shared_detect(cpu->id);
+
+	if (err && err != -ENOENT) {
+		pr_warn("cpu%u: cannot tell whether perf drives this PMU (error %d)\n", cpu->id,
+			err);
+		return PMURAW_WHY_PERF_REFUSED;
+	}
+
+	cpu->info.usable = cpu->info.implemented & allowed_counters(!err);
+	if (!cpu->info.usable)
+		return PMURAW_WHY_UNIT_EXCLUDED;
+
+	cpu->mode = err ? &pmuraw_owner_mode : &pmuraw_shared_mode;
+	if (err && pmuraw_params.units & PMURAW_UNIT_INTERRUPT)
+		pmuraw_interrupt_request(pmu);
+	return PMURAW_WHY_NONE;
+}
+
+static enum pmuraw_why probe(struct pmuv3 *pmu)
+{
+	struct pmuraw_cpu *cpu = pmu->cpu;
+	u64 dfr1;
+
+	read_id(cpu, REG_MIDR);
+	pmu->mpidr = read_id(cpu, REG_MPIDR);
+	read_id(cpu, REG_REVIDR);
+	pmu->pfr0 = read_id(cpu, REG_PFR0);
+	pmu->version = id_field(read_id(cpu, REG_DFR0), DFR0_PMUVER);
+	dfr1 = read_id(cpu, REG_DFR1);
+	if (pmuraw_reg_read(REG_CURRENTEL) == CURRENTEL_EL2)
+		cpu->info.flags |= PMURAW_CPUF_HYP_KERNEL;
+
+	if (pmu->version == PMUVER_NONE || pmu->version == PMUVER_IMPDEF) {
+		pr_info("cpu%u: no PMUv3 (ID_AA64DFR0_EL1.PMUVer is %u)\n", cpu->id, pmu->version);
+		return pmu->version ? PMURAW_WHY_FOREIGN_PMU : PMURAW_WHY_NO_PMU;
+	}
+	if (pmuraw_params.id_only)
+		return PMURAW_WHY_ID_ONLY;
+
+	probe_counters(pmu, dfr1);
+	return choose_mode(pmu);
+}
+
+void pmuraw_arch_probe(struct pmuraw_cpu *cpu)
+{
+	struct pmuv3 *pmu = pmu_of(cpu);
+
+	pmu->cpu = cpu;
+	cpu->info.why = probe(pmu);
+}

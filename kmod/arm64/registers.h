@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* PMUv3's registers and fields. Kernel headers differ too much to supply them. */
+#ifndef PMURAW_ARM64_REGISTERS_H
+#define PMURAW_ARM64_REGISTERS_H
+
+#include <linux/bitops.h>
+
+#include "uapi/pmuraw.h"
+
+#define REG_MIDR PMURAW_ARM64_REG(3, 0, 0, 0, 0)
+#define REG_MPIDR PMURAW_ARM64_REG(3, 0, 0, 0, 5)
+#define REG_REVIDR PMURAW_ARM64_REG(3, 0, 0, 0, 6)
+#define REG_PFR0 PMURAW_ARM64_REG(3, 0, 0, 4, 0)
+#define REG_DFR0 PMURAW_ARM64_REG(3, 0, 0, 5, 0)
+#define REG_DFR1 PMURAW_ARM64_REG(3, 0, 0, 5, 1)
+#define REG_CURRENTEL PMURAW_ARM64_REG(3, 0, 4, 2, 2)
+#define REG_PMINTENSET PMURAW_ARM64_REG(3, 0, 9, 14, 1)
+#define REG_PMINTENCLR PMURAW_ARM64_REG(3, 0, 9, 14, 2)
+#define REG_PMMIR PMURAW_ARM64_REG(3, 0, 9, 14, 6)
+#define REG_PMICNTR PMURAW_ARM64_REG(3, 3, 9, 4, 0)
+#define REG_PMICFILTR PMURAW_ARM64_REG(3, 3, 9, 6, 0)
+#define REG_PMCR PMURAW_ARM64_REG(3, 3, 9, 12, 0)
+#define REG_PMCNTENSET PMURAW_ARM64_REG(3, 3, 9, 12, 1)
+#define REG_PMCNTENCLR PMURAW_ARM64_REG(3, 3, 9, 12, 2)
+#define REG_PMOVSCLR PMURAW_ARM64_REG(3, 3, 9, 12, 3)
+#define REG_PMSWINC PMURAW_ARM64_REG(3, 3, 9, 12, 4)
+#define REG_PMSELR PMURAW_ARM64_REG(3, 3, 9, 12, 5)
+#define REG_PMCEID0 PMURAW_ARM64_REG(3, 3, 9, 12, 6)
+#define REG_PMCEID1 PMURAW_ARM64_REG(3, 3, 9, 12, 7)
+#define REG_PMCCNTR PMURAW_ARM64_REG(3, 3, 9, 13, 0)
+#define REG_PMXEVTYPER PMURAW_ARM64_REG(3, 3, 9, 13, 1)
+#define REG_PMXEVCNTR PMURAW_ARM64_REG(3, 3, 9, 13, 2)
+#define REG_PMUSERENR PMURAW_ARM64_REG(3, 3, 9, 14, 0)
+#define REG_PMOVSSET PMURAW_ARM64_REG(3, 3, 9, 14, 3)
+#define REG_PMEVCNTR0 PMURAW_ARM64_REG(3, 3, 14, 8, 0)
+#define REG_PMEVTYPER0 PMURAW_ARM64_REG(3, 3, 14, 12, 0)
+#define REG_PMCCFILTR PMURAW_ARM64_REG(3, 3, 14, 15, 7)
+
+/* The lowest bits of four-bit ID fields. */
+#define PFR0_EL2 8
+#define PFR0_EL3 12
+#define PFR0_SEL2 36
+#define DFR0_PMUVER 8
+#define DFR1_PMICNTR 36
+
+#define PMUVER_NONE 0
+#define PMUVER_V3P1 4
+#define PMUVER_V3P4 5
+#define PMUVER_V3P5 6
+#define PMUVER_V3P7 7
+#define PMUVER_IMPDEF 15
+
+#define CURRENTEL_EL2 (2 << 2)
+#define MPIDR_AFFINITY (GENMASK_ULL(39, 32) | GENMASK_ULL(23, 0))
+
+#define PMCR_E BIT_ULL(0)
+#define PMCR_P BIT_ULL(1)
+#define PMCR_C BIT_ULL(2)
+#define PMCR_D BIT_ULL(3)
+#define PMCR_X BIT_ULL(4)
+#define PMCR_DP BIT_ULL(5)
+#define PMCR_LC BIT_ULL(6)
+#define PMCR_LP BIT_ULL(7)
+#define PMCR_FZO BIT_ULL(9)
+#define PMCR_N(pmcr) (((pmcr) >> 11) & 0x1f)
+
+/* PMEVTYPER<n>_EL0, PMCCFILTR_EL0 and PMICFILTR_EL0 */
+#define TYPE_EVENT GENMASK_ULL(15, 0)
+#define TYPE_EVENT_V3P0 GENMASK_ULL(9, 0)
+#define TYPE_SH BIT_ULL(24)
+#define TYPE_M BIT_ULL(26)
+#define TYPE_NSH BIT_ULL(27) /* includes EL2 */
+#define TYPE_NSU BIT_ULL(28)
+#define TYPE_NSK BIT_ULL(29)
+#define TYPE_U BIT_ULL(30) /* excludes EL0 */
+#define TYPE_P BIT_ULL(31) /* excludes EL1 */
+
+#define PMSELR_SEL GENMASK_ULL(4, 0)
+#define PMUSERENR_ER BIT_ULL(3)
+#define PMUSERENR_ALL GENMASK_ULL(3, 0)
+
+#define EVENT_INST_RETIRED 0x08
+#define EVENT_CPU_CYCLES 0x11
+#define EVENT_CHAIN 0x1e
+
+#define CYCLE_COUNTER 31
+#define INSTRUCTION_COUNTER 32
+#define NR_COUNTERS 33
+#define EVENT_COUNTERS GENMASK_ULL(30, 0)
+
+#endif /* PMURAW_ARM64_REGISTERS_H */

@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Which registers a sequence may touch on arm64, and how the PMU is kept safe from it. */
+#include "arm64/pmu.h"
+
+struct permission {
+	bool readable;
+	bool writable;
+	u64 write_mask;
+};
+
+static const struct permission denied, read_only = { .readable = true };
+
+static struct permission read_write(u64 mask)
+{
+	return (struct permission){ .readable = true, .writable = true, .write_mask = mask };
+}
+
+static u64 filter_mask(const struct pmuv3 *pmu)
+{
+	u64 mask = TYPE_P | TYPE_U;
+
+	if (id_field(pmu->pfr0, PFR0_EL2))
+		mask |= TYPE_NSH;
+	if (id_field(pmu->pfr0, PFR0_EL3))
+		mask |= TYPE_NSK | TYPE_NSU | TYPE_M;
+	if (id_field(pmu->pfr0, PFR0_EL3) && id_field(pmu->pfr0, PFR0_SEL2))
+		mask |= TYPE_SH;
+	return mask;
+}
+
+/* A reset must not reach counters that the load parameters keep us from saving. */
+static u64 pmcr_mask(const struct pmuv3 *pmu)
+{
+	u64 mask = PMCR_E | PMCR_D | PMCR_X | PMCR_DP | PMCR_LC;
+
+	if (pmu->cpu->info.usable & EVENT_COUNTERS)
+		mask |= PMCR_P;
+	if (pmu->cpu->info.usable & BIT_ULL(CYCLE_COUNTER))
+		mask |= PMCR_C;
+	if (pmu->version >= PMUVER_V3P5)
+		mask |= PMCR_LP;
+	if (pmu->version >= PMUVER_V3P7)
+		mask |= PMCR_FZO;
+	return mask;
+}
+
+/* The bits of absent counters ignore writes, and showing that is a fair experiment. */
+static u64 counter_bits_mask(const struct pmuraw_ioc_cpu *info)
+{
+	return info->usable | (U32_MAX & ~info->implemented);
+}
+
+static struct permission counter_permission(const struct pmuv3 *pmu, unsigned int index, bool type)
+{
+	const struct pmuraw_ioc_cpu *info = &pmu->cpu->info;
+
+	if (!(info->usable & BIT_ULL(index)))
+		return denied;
+	if (type)
+		return read_write(filter_mask(pmu) |
+				  (index < CYCLE_COUNTER ? pmu_event_mask(pmu) : 0));
+	return read_write(index < CYCLE_COUNTER && info->counter_bits < 64 ? U32_MAX : U64_MAX);
+}
+
+static struct permission pmu_permission(const struct pmuv3 *pmu, u32 reg)
+{
+	const struct pmuraw_ioc_cpu *info = &pmu->cpu->info;
+	unsigned int index;
+
+	for (index = 0; index < NR_COUNTERS; index++)
+		if (reg == count_register(index) || reg == type_register(index))
+			return counter_permission(pmu, index, reg == type_register(index));
+
+	switch (reg) {
+	case REG_PMCR:
+		return read_write(pmcr_mask(pmu));
+	case REG_PMCNTENSET:
+	case REG_PMCNTENCLR:
+	case REG_PMINTENSET:
+	case REG_PMINTENCLR:
+	case REG_PMOVSSET:
+	case REG_PMOVSCLR:
+		return read_write(counter_bits_mask(info));
+	case REG_PMSWINC:
+		return (struct permission){
+			.writable = true, .write_mask = counter_bits_mask(info) & EVENT_COUNTERS
+		};
+	case REG_PMSELR:
+		return read_write(PMSELR_SEL);
+	case REG_PMUSERENR:
+		return read_write(PMUSERENR_ALL);
+	default:
+		return denied;
+	}
+}
+
+static struct permission permission_for(const struct pmuraw_cpu *cpu, u32 reg)
+{
+	struct permission permission = cpu->mode ? pmu_permission(pmu_of(cpu), reg) : denied;
+	unsigned int i;
+
+	/* What probing has read is safe to read again. */
+	for (i = 0; i < cpu->info.nr_id_regs && !permission.readable; i++)
+		if (cpu->info.id_regs[i].reg == reg)
+			permission = read_only;
+	return permission;
+}
+
+/* Indirect access to a counter that is absent is UNPREDICTABLE, and may be UNDEFINED. */
+static bool resolve_indirect(const struct pmuraw_cpu *cpu,
+			     const struct pmuraw_sequence_check *check, u32 *reg)
+{
+	if (!check->selected || !(cpu->info.usable & BIT_ULL(check->selector)))
+		return false;
+	if (*reg == REG_PMXEVCNTR && check->selector == CYCLE_COUNTER)
+		return false;
+	*reg = *reg == REG_PMXEVCNTR ? count_register(check->selector) :
+				       type_register(check->selector);
+	return true;
+}
+
+int pmuraw_arch_check_access(struct pmuraw_cpu *cpu, const struct pmuraw_ioc_op *op,
+			     struct pmuraw_sequence_check *check, struct pmuraw_ioc_error *error)
+{
+	struct permission permission;
+	u32 reg = op->reg;
+
+	if (cpu->mode && (reg == REG_PMXEVCNTR || reg == REG_PMXEVTYPER) &&
+	    !resolve_indirect(cpu, check, &reg))
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_SELECTOR, 0);
+
+	permission = permission_for(cpu, reg);
+	if (!permission.readable && !permission.writable)
+		return pmuraw_fail(error, -ENODEV, cpu->info.why ?: PMURAW_WHY_NO_REGISTER, 0);
+
+	if (op->code == PMURAW_IOC_OP_READ)
+		return permission.readable ?
+			       0 :
+			       pmuraw_fail(error, -EINVAL, PMURAW_WHY_NOT_READABLE, 0);
+
+	if (!permission.writable || op->value & ~permission.write_mask)
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_WRITE_MASK, permission.write_mask);
+	if (reg == REG_PMSELR) {
+		check->selected = true;
+		check->selector = op->value;
+	}
+	return 0;
+}
+
+void pmuraw_arch_sequence_begin(struct pmuraw_cpu *cpu, bool writes)
+{
+	struct pmuv3 *pmu = pmu_of(cpu);
+	struct pmu_state *state = &pmu->before_sequence;
+
+	/* With pseudo-NMIs, perf's handler runs even though interrupts are off. */
+	asm volatile("mrs %0, daif\n\tmsr daifset, #3"
+		     : "=r"(pmu->daif_before_sequence)
+		     :
+		     : "memory");
+
+	pmuraw_save_controls(state);
+	pmuraw_reg_write(REG_PMCNTENCLR, pmu_control_mask(pmu));
+	pmuraw_reg_write(REG_PMCR, state->pmcr & ~(PMCR_E | PMCR_P | PMCR_C));
+	pmuraw_hw_isb();
+	/* A counter may have overflowed between being saved and being stopped. */
+	state->overflowed = pmuraw_reg_read(REG_PMOVSSET);
+	pmuraw_clear_controls(pmu_control_mask(pmu));
+
+	/* Reading alone changes no counter, and should not touch one that may fault. */
+	if (writes)
+		pmuraw_save_counters(state, cpu->info.usable);
+}
+
+void pmuraw_arch_sequence_end(struct pmuraw_cpu *cpu, bool writes)
+{
+	struct pmuv3 *pmu = pmu_of(cpu);
+
+	pmuraw_clear_controls(pmu_control_mask(pmu));
+	if (writes)
+		pmuraw_restore_counters(&pmu->before_sequence, cpu->info.usable);
+	pmuraw_restore_controls(&pmu->before_sequence, pmu_control_mask(pmu));
+
+	asm volatile("msr daif, %0" : : "r"(pmu->daif_before_sequence) : "memory");
+}
+
+void pmuraw_arch_execute(struct pmuraw_ioc_op *op)
+{
+	switch (op->code) {
+	case PMURAW_IOC_OP_READ:
+		op->value = pmuraw_reg_read(op->reg);
+		break;
+	case PMURAW_IOC_OP_WRITE:
+		pmuraw_reg_write(op->reg, op->value);
+		/* The check has assumed that the new selection holds from here on. */
+		if (op->reg == REG_PMSELR)
+			pmuraw_hw_isb();
+		break;
+	case PMURAW_IOC_OP_ISB:
+		pmuraw_hw_isb();
+		break;
+	case PMURAW_IOC_OP_DSB:
+		pmuraw_hw_dsb();
+		break;
+	}
+}
+
+void pmuraw_arch_execute_sample(struct pmuraw_cpu *cpu)
+{
+	pmuraw_reg_read(cpu->mode ? REG_PMCR : REG_DFR0);
+	pmuraw_hw_dsb();
+	pmuraw_hw_isb();
+}
+
+void pmuraw_arch_spin(u64 iterations)
+{
+	asm volatile("1: subs %0, %0, #1\n\tb.ne 1b" : "+r"(iterations) : : "cc");
+}

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Shared mode: the kernel's driver is live, and each counter is reserved by a
+ * pinned, CPU-bound placeholder event.
+ *
+ * Perf reloads such a counter when it overflows, when another pinned event
+ * arrives and after idle, and may move it. Each reload writes minus what is left
+ * of the period, so the register keeps its value modulo the period. Deltas
+ * modulo the period are therefore exact, and owe nothing to perf's own count.
+ * For the same reason the placeholder carries the real event: perf would
+ * overwrite any other.
+ */
+#include "arm64/pmu.h"
+
+/* The largest power of two that perf loads in one piece. */
+#define PERIOD_BITS 30
+#define PERIOD BIT_ULL(PERIOD_BITS)
+
+/* May run as an NMI. Some vendors merge events that have no handler. */
+static void placeholder_overflowed(struct perf_event *event, struct perf_sample_data *data,
+				   struct pt_regs *regs)
+{
+	struct pmuraw_claim *claim = compat_perf_context(event);
+	struct pmuraw_counter *counter;
+
+	for_each_counter(counter, claim)
+		if (counter->placeholder == event && claim->counting)
+			counter->count.interrupts++;
+}
+
+/* Returns 0 if perf drives this CPU's PMU, and -ENOENT if it does not. */
+int pmuraw_shared_detect(unsigned int cpu)
+{
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_RAW,
+		.size = sizeof(attr),
+		.config = EVENT_CPU_CYCLES,
+		.disabled = 1,
+	};
+	struct perf_event *event = compat_perf_create(&attr, cpu, placeholder_overflowed, NULL);
+
+	if (IS_ERR(event))
+		return PTR_ERR(event);
+	compat_perf_release(event);
+	return 0;
+}
+
+static struct perf_event *create_placeholder(struct pmuraw_claim *claim,
+					     const struct pmuraw_ioc_counter *request)
+{
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_RAW,
+		.size = sizeof(attr),
+		.config = request->config,
+		.sample_period = PERIOD,
+		.pinned = 1,
+		.exclude_user = !(request->flags & PMURAW_CF_USER),
+		.exclude_kernel = !(request->flags & PMURAW_CF_KERNEL),
+		.exclude_hv = !(request->flags & PMURAW_CF_HYP),
+	};
+
+	return compat_perf_create(&attr, claim->cpu->id, placeholder_overflowed, claim);
+}
+
+u64 pmuraw_shared_held(struct pmuraw_claim *claim)
+{
+	struct pmuraw_counter *counter;
+	u64 held = 0;
+	int index;
+
+	for_each_counter(counter, claim) {
+		index = counter->placeholder ? compat_perf_counter(counter->placeholder) : -1;
+		if (index >= 0)
+			held |= BIT_ULL(index);
+	}
+	return held;
+}
+
+static void shared_release(struct pmuraw_claim *claim)
+{
+	struct pmuraw_counter *counter;
+
+	for_each_counter(counter, claim) {
+		if (counter->placeholder)
+			compat_perf_release(counter->placeholder);
+		counter->placeholder = NULL;
+	}
+	claim->held = 0;
+}
+
+static int reserve_one(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+		       struct pmuraw_ioc_error *error)
+{
+	struct perf_event *event = create_placeholder(claim, &counter->request);
+	int index;
+
+	error->item = counter->request.event;
+	if (IS_ERR(event))
+		return pmuraw_fail(error, -EOPNOTSUPP, PMURAW_WHY_PERF_REFUSED, -PTR_ERR(event));
+	counter->placeholder = event;
+
+	/* Creation succeeds without a free counter; the event just never gets one. */
+	index = compat_perf_counter(event);
+	if (index < 0)
+		return pmuraw_fail(error, -EBUSY, PMURAW_WHY_NO_COUNTER, 0);
+	if (!(claim->cpu->info.usable & BIT_ULL(index)))
+		return pmuraw_fail(error, -ENODEV, PMURAW_WHY_UNIT_EXCLUDED, 0);
+
+	pmuraw_counter_move(counter, index);
+	counter->count.bits = PERIOD_BITS;
+	return 0;
+}
+
+static int shared_reserve(struct pmuraw_claim *claim, u64 avoid, struct pmuraw_ioc_error *error)
+{
+	struct pmuraw_counter *counter;
+	u64 held, foreign;
+	int err;
+
+	/* A dry run: being pinned, placeholders would otherwise evict perf's own users. */
+	pmuraw_arch_occupancy(claim->cpu, &held, &foreign);
+	err = pmuraw_place(claim, claim->cpu->info.usable & ~(held | foreign), error);
+	if (err)
+		return err;
+
+	claim->wrap_ns = PERIOD;
+	for_each_counter(counter, claim) {
+		err = reserve_one(claim, counter, error);
+		if (err) {
+			shared_release(claim);
+			return err;
+		}
+	}
+	return 0;
+}
+
+/* Finds where perf has the counter now. */
+static __always_inline bool locate(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
+{
+	int index = compat_perf_counter(counter->placeholder);
+
+	if (likely(index == counter->count.index))
+		return true;
+
+	if (index < 0 || !(claim->cpu->info.usable & BIT_ULL(index))) {
+		pmuraw_counter_mark(claim, counter, PMURAW_ST_LOST);
+		return false;
+	}
+	pmuraw_counter_move(counter, index);
+	return true;
+}
+
+/*
+ * Perf keeps the register within one period below zero. Far above zero, the
+ * interrupt is not arriving, and after a whole period perf's next reload would
+ * drop the remainder. A reload now keeps it.
+ */
+static bool reload_is_overdue(const struct pmuraw_counter *counter)
+{
+	u32 value = counter->last;
+
+	return value >= PERIOD / 4 && value < (u32)-PERIOD;
+}
+
+/*
+ * The counters are read one after the other while they run. Starting takes this
+ * same path, with nothing to keep, so that the lag between them cancels.
+ */
+static noinline void shared_fold(struct pmuraw_claim *claim)
+{
+	u64 keep = claim->counting * (PERIOD - 1);
+	struct pmuraw_counter *counter;
+	u64 now;
+
+	pmuraw_hw_isb();
+	for_each_counter(counter, claim) {
+		if (!locate(claim, counter))
+			continue;
+		now = pmuraw_counter_sample(claim, counter);
+		pmuraw_counter_add(claim, counter, (now - counter->last) & keep);
+		counter->count.wraps += (now & keep) < (counter->last & keep);
+		counter->last = now;
+	}
+}
+
+static bool reload_overdue(struct pmuraw_claim *claim)
+{
+	struct pmuraw_counter *counter;
+	bool any = false;
+
+	for_each_counter(counter, claim) {
+		if (reload_is_overdue(counter) && locate(claim, counter)) {
+			compat_perf_reload(counter->placeholder);
+			any = true;
+		}
+	}
+	return any;
+}
+
+/* A counter that has run unwatched may be more than a period late, so it is read again. */
+static void shared_start(struct pmuraw_claim *claim)
+{
+	shared_fold(claim);
+	if (reload_overdue(claim))
+		shared_fold(claim);
+}
+
+static void shared_check(struct pmuraw_claim *claim)
+{
+	pmuraw_check_enabled(claim);
+	reload_overdue(claim);
+}
+
+static void shared_stop(struct pmuraw_claim *claim)
+{
+	shared_fold(claim);
+	pmuraw_check_enabled(claim);
+}
+
+const struct pmuraw_mode pmuraw_shared_mode = {
+	.id = PMURAW_IOC_MODE_SHARED,
+	.needs_online = true,
+	.reserve = shared_reserve,
+	.release = shared_release,
+	.start = shared_start,
+	.fold = shared_fold,
+	.check = shared_check,
+	.stop = shared_stop,
+};

@@ -1,0 +1,131 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Everything that differs between the kernels from 4.14 on. */
+#ifndef PMURAW_COMPAT_H
+#define PMURAW_COMPAT_H
+
+#include <linux/capability.h>
+#include <linux/hrtimer.h>
+#include <linux/mm.h>
+#include <linux/perf_event.h>
+#include <linux/security.h>
+
+#include "compat/have.h"
+
+#ifdef PMURAW_HAVE_HRTIMER_HARD
+#define COMPAT_TIMER_MODE HRTIMER_MODE_REL_PINNED_HARD
+#else
+#define COMPAT_TIMER_MODE HRTIMER_MODE_REL_PINNED
+#endif
+
+/* A timer that stays on its CPU and expires in hard interrupt context. */
+static inline void compat_timer_setup(struct hrtimer *timer,
+				      enum hrtimer_restart (*expire)(struct hrtimer *))
+{
+#ifdef PMURAW_HAVE_HRTIMER_SETUP
+	hrtimer_setup(timer, expire, CLOCK_MONOTONIC, COMPAT_TIMER_MODE);
+#else
+	hrtimer_init(timer, CLOCK_MONOTONIC, COMPAT_TIMER_MODE);
+	timer->function = expire;
+#endif
+}
+
+static inline void compat_vm_flags_change(struct vm_area_struct *vma, unsigned long set,
+					  unsigned long clear)
+{
+#ifdef PMURAW_HAVE_VM_FLAGS_SET
+	vm_flags_set(vma, set);
+	vm_flags_clear(vma, clear);
+#else
+	vma->vm_flags = (vma->vm_flags | set) & ~clear;
+#endif
+}
+
+static inline bool compat_may_monitor(void)
+{
+#ifdef CAP_PERFMON
+	return perfmon_capable();
+#else
+	return capable(CAP_SYS_ADMIN);
+#endif
+}
+
+#ifdef PMURAW_HAVE_LOCKDOWN
+#define compat_locked_down(what) security_locked_down(what)
+#else
+#define compat_locked_down(what) 0
+#endif
+
+#ifdef PMURAW_HAVE_SWITCH_PREV_STATE
+#define COMPAT_SWITCH_ARGS \
+	bool preempt, struct task_struct *prev, struct task_struct *next, unsigned int prev_state
+#else
+#define COMPAT_SWITCH_ARGS bool preempt, struct task_struct *prev, struct task_struct *next
+#endif
+
+#ifdef PMURAW_HAVE_EXIT_GROUP_DEAD
+#define COMPAT_EXIT_ARGS struct task_struct *task, bool group_dead
+#else
+#define COMPAT_EXIT_ARGS struct task_struct *task
+#endif
+
+/* Whether the arm64 driver numbers counters as the hardware does, and knows PMICNTR. */
+#ifdef PMURAW_HAVE_NATIVE_COUNTER_INDEX
+#define COMPAT_PERF_NATIVE_INDEX true
+#else
+#define COMPAT_PERF_NATIVE_INDEX false
+#endif
+
+/* The hardware counter that an arm64 perf event is on, or a negative number. */
+static inline int compat_perf_counter(const struct perf_event *event)
+{
+#ifdef CONFIG_PERF_EVENTS
+	int index = READ_ONCE(event->hw.idx);
+
+	if (COMPAT_PERF_NATIVE_INDEX || index < 0)
+		return index;
+	return index ? index - 1 : 31;
+#else
+	return -1;
+#endif
+}
+
+/*
+ * A kernel without perf has no PMU driver either, and answers as one whose
+ * driver is absent. The other two calls are then never reached.
+ */
+static inline struct perf_event *compat_perf_create(struct perf_event_attr *attr, int cpu,
+						    perf_overflow_handler_t handler, void *context)
+{
+#ifdef CONFIG_PERF_EVENTS
+	return perf_event_create_kernel_counter(attr, cpu, NULL, handler, context);
+#else
+	return ERR_PTR(-ENOENT);
+#endif
+}
+
+static inline void compat_perf_release(struct perf_event *event)
+{
+#ifdef CONFIG_PERF_EVENTS
+	perf_event_release_kernel(event);
+#endif
+}
+
+/* Has perf load the counter anew, as it does after an overflow. Interrupts are off. */
+static inline void compat_perf_reload(struct perf_event *event)
+{
+#ifdef CONFIG_PERF_EVENTS
+	event->pmu->stop(event, PERF_EF_UPDATE);
+	event->pmu->start(event, PERF_EF_RELOAD);
+#endif
+}
+
+static inline void *compat_perf_context(const struct perf_event *event)
+{
+#ifdef CONFIG_PERF_EVENTS
+	return event->overflow_handler_context;
+#else
+	return NULL;
+#endif
+}
+
+#endif /* PMURAW_COMPAT_H */

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What each architecture provides, beside a struct pmuraw_mode per mode. */
+#ifndef PMURAW_ARCH_H
+#define PMURAW_ARCH_H
+
+#include "core/core.h"
+
+extern const bool pmuraw_arch_simulated;
+
+int pmuraw_arch_init(void);
+void pmuraw_arch_exit(void);
+
+/* On @cpu, in a thread. The first fills in cpu->info and cpu->mode. */
+void pmuraw_arch_probe(struct pmuraw_cpu *cpu);
+void pmuraw_arch_online(struct pmuraw_cpu *cpu);
+void pmuraw_arch_offline(struct pmuraw_cpu *cpu);
+
+/* Checks a request against its CPU, and sets count.programmed. */
+int pmuraw_arch_encode(struct pmuraw_cpu *cpu, struct pmuraw_counter *counter,
+		       struct pmuraw_ioc_error *error);
+
+/* Both under pmuraw_lock_cpus(). */
+void pmuraw_arch_occupancy(struct pmuraw_cpu *cpu, u64 *held, u64 *foreign);
+/* The counters on @claim's CPU that a thread with direct access cannot have. */
+u64 pmuraw_arch_unfit_for_reader(struct pmuraw_claim *claim);
+
+/* What checking a sequence carries from one operation to the next. */
+struct pmuraw_sequence_check {
+	bool selected;
+	u64 selector;
+};
+
+int pmuraw_arch_check_access(struct pmuraw_cpu *cpu, const struct pmuraw_ioc_op *op,
+			     struct pmuraw_sequence_check *check, struct pmuraw_ioc_error *error);
+
+/* The rest run on the sequence's CPU with interrupts off. */
+void pmuraw_arch_sequence_begin(struct pmuraw_cpu *cpu, bool writes);
+void pmuraw_arch_sequence_end(struct pmuraw_cpu *cpu, bool writes);
+void pmuraw_arch_execute(struct pmuraw_ioc_op *op);
+/* As slow as an operation gets, and without effect. */
+void pmuraw_arch_execute_sample(struct pmuraw_cpu *cpu);
+void pmuraw_arch_spin(u64 iterations);
+
+#endif /* PMURAW_ARCH_H */

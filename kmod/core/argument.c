@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Copies size-tagged structures, and arrays of them, across the boundary. */
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "core/core.h"
+
+int pmuraw_copy_in(void *to, size_t known, const void __user *from, size_t size,
+		   struct pmuraw_ioc_error *error)
+{
+	const u8 __user *bytes = from;
+	u8 excess;
+
+	if (size < known)
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_SIZE, known);
+	if (size > PAGE_SIZE)
+		return pmuraw_fail(error, -E2BIG, PMURAW_WHY_SIZE, known);
+
+	while (size > known) {
+		if (get_user(excess, bytes + --size))
+			return -EFAULT;
+		if (excess)
+			return pmuraw_fail(error, -E2BIG, PMURAW_WHY_SIZE, known);
+	}
+	return copy_from_user(to, from, known) ? -EFAULT : 0;
+}
+
+int pmuraw_get_argument(void *to, size_t known, const void __user *from,
+			struct pmuraw_ioc_error *error)
+{
+	u32 size;
+
+	if (get_user(size, (const u32 __user *)from))
+		return -EFAULT;
+	return pmuraw_copy_in(to, known, from, size, error);
+}
+
+/* The caller has bounded @count, and frees the result with kvfree(). */
+void *pmuraw_get_array(u64 address, u32 count, u32 size, size_t known,
+		       struct pmuraw_ioc_error *error)
+{
+	void *array = kvmalloc_array(count, known, GFP_KERNEL_ACCOUNT);
+	int err = 0;
+	u32 i;
+
+	if (!array)
+		return ERR_PTR(-ENOMEM);
+
+	for (i = 0; i < count && !err; i++)
+		err = pmuraw_copy_in(array + i * known, known,
+				     u64_to_user_ptr(address) + (size_t)i * size, size, error);
+	if (err) {
+		kvfree(array);
+		return ERR_PTR(err);
+	}
+	return array;
+}
+
+/* Fields that are newer than the module read as zero. */
+int pmuraw_put_element(u64 address, u32 index, u32 size, const void *from, size_t known)
+{
+	void __user *to = u64_to_user_ptr(address) + (size_t)index * size;
+
+	if (copy_to_user(to, from, known) || clear_user(to + known, size - known))
+		return -EFAULT;
+	return 0;
+}

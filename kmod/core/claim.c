@@ -1,0 +1,285 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Decides which claims count on a CPU, and keeps their times. Everything that
+ * can change the answer (a task switch, START and STOP, hotplug, idle) records
+ * the change and then lets this file bring the hardware into line.
+ */
+#include <linux/sched.h>
+#include <linux/timekeeping.h>
+
+#include "core/core.h"
+
+/*
+ * Events per nanosecond at which a late reading is still trusted. The default
+ * polling interval itself is safe up to 100.
+ */
+#define TRUSTED_RATE 5
+
+void pmuraw_counter_mark(struct pmuraw_claim *claim, struct pmuraw_counter *counter, u32 state)
+{
+	counter->count.state |= state;
+	atomic_or(state, &claim->session->state);
+}
+
+void pmuraw_claim_mark(struct pmuraw_claim *claim, u32 state)
+{
+	struct pmuraw_counter *counter;
+
+	for_each_counter(counter, claim)
+		pmuraw_counter_mark(claim, counter, state);
+}
+
+static void account_time(struct pmuraw_claim *claim)
+{
+	u64 now = ktime_get_mono_fast_ns();
+
+	if (claim->enabled)
+		claim->enabled_ns += now - claim->since_ns;
+	if (claim->running)
+		claim->running_ns += now - claim->since_ns;
+	claim->since_ns = now;
+}
+
+static void publish_totals(struct pmuraw_session *session)
+{
+	unsigned int i;
+
+	if (!session->page)
+		return;
+	for (i = 0; i < session->nr_events; i++)
+		WRITE_ONCE(session->page->events[i].base, atomic64_read(&session->totals[i]));
+}
+
+static void check_polled_in_time(struct pmuraw_claim *claim)
+{
+	u64 now = ktime_get_mono_fast_ns();
+
+	if (now - claim->polled_ns > claim->wrap_ns / TRUSTED_RATE)
+		pmuraw_claim_mark(claim, PMURAW_ST_LATE);
+	claim->polled_ns = now;
+}
+
+/* Brings the claim's totals, state and times up to this moment. */
+void pmuraw_claim_settle(struct pmuraw_claim *claim)
+{
+	if (claim->counting) {
+		claim->cpu->mode->fold(claim);
+		claim->cpu->mode->check(claim);
+		check_polled_in_time(claim);
+		publish_totals(claim->session);
+	}
+	account_time(claim);
+}
+
+/*
+ * Totals never depend on the overflow interrupt or its flags: on new silicon
+ * those are among the things in doubt.
+ */
+static enum hrtimer_restart poll_counters(struct hrtimer *timer)
+{
+	struct pmuraw_cpu *cpu = container_of(timer, struct pmuraw_cpu, poll);
+	struct pmuraw_claim *claim;
+	bool again = false;
+
+	list_for_each_entry(claim, &cpu->claims, node) {
+		if (claim->counting) {
+			pmuraw_claim_settle(claim);
+			again = true;
+		}
+	}
+	if (!again)
+		return HRTIMER_NORESTART;
+
+	/* A whole interval from now, so that a slow or traced CPU still gets work done. */
+	hrtimer_set_expires(timer, ktime_add_ms(ktime_get(), pmuraw_params.poll_ms));
+	return HRTIMER_RESTART;
+}
+
+static void start_counting(struct pmuraw_claim *claim)
+{
+	struct pmuraw_cpu *cpu = claim->cpu;
+
+	if (cpu->online && !hrtimer_active(&cpu->poll))
+		hrtimer_start(&cpu->poll, ms_to_ktime(pmuraw_params.poll_ms), COMPAT_TIMER_MODE);
+
+	claim->polled_ns = ktime_get_mono_fast_ns();
+	atomic_inc(&claim->session->nr_counting);
+	cpu->mode->start(claim);
+	WRITE_ONCE(claim->counting, true);
+}
+
+static void stop_counting(struct pmuraw_claim *claim)
+{
+	claim->cpu->mode->stop(claim);
+	check_polled_in_time(claim);
+	publish_totals(claim->session);
+
+	/* Whoever sees that we have stopped, in pmuraw_session_fold(), sees the totals too. */
+	smp_wmb();
+	WRITE_ONCE(claim->counting, false);
+	atomic_dec(&claim->session->nr_counting);
+}
+
+/*
+ * A thread with direct access can still run for a moment after the hotplug
+ * callback, and may be just past its check for access. It keeps its counters.
+ */
+static bool has_hardware(const struct pmuraw_claim *claim)
+{
+	return claim->reserved && (claim->cpu->online || claim->session->reader);
+}
+
+static void decide(struct pmuraw_claim *claim)
+{
+	bool enabled = claim->present && READ_ONCE(claim->session->started);
+	bool running = enabled && has_hardware(claim);
+
+	if (enabled == claim->enabled && running == claim->running)
+		return;
+
+	account_time(claim);
+	claim->enabled = enabled;
+	claim->running = running;
+	if (enabled && !running)
+		pmuraw_claim_mark(claim, claim->cpu->online ? PMURAW_ST_LOST : PMURAW_ST_OFFLINE);
+}
+
+static bool should_count(const struct pmuraw_claim *claim)
+{
+	return claim->running && !claim->cpu->asleep;
+}
+
+/* Access outlasts a STOP, which another thread could issue in the middle of a read. */
+static bool should_grant(const struct pmuraw_claim *claim)
+{
+	return claim->session->reader && !claim->session->reader_gone && claim->present &&
+	       claim->reserved && !claim->cpu->asleep;
+}
+
+/* Those that leave go first: threads with direct access take turns on the same counters. */
+static void apply(struct pmuraw_cpu *cpu)
+{
+	struct pmuraw_claim *claim;
+
+	list_for_each_entry(claim, &cpu->claims, node) {
+		if (claim->counting && !should_count(claim))
+			stop_counting(claim);
+		if (claim->granted && !should_grant(claim)) {
+			claim->granted = false;
+			cpu->mode->revoke(claim);
+		}
+	}
+	list_for_each_entry(claim, &cpu->claims, node) {
+		if (!claim->granted && should_grant(claim)) {
+			cpu->mode->grant(claim);
+			claim->granted = true;
+		}
+		if (!claim->counting && should_count(claim))
+			start_counting(claim);
+	}
+}
+
+static void update_for_task(struct pmuraw_cpu *cpu, struct task_struct *task, bool switching)
+{
+	struct pmuraw_claim *claim;
+
+	list_for_each_entry(claim, &cpu->claims, node) {
+		if (claim->session->tasks)
+			claim->present = task && pmuraw_tasks_arrive(claim, task);
+		decide(claim);
+		if (switching && claim->enabled && claim->session->tasks)
+			claim->switches++;
+	}
+	apply(cpu);
+}
+
+void pmuraw_claims_switch(struct pmuraw_cpu *cpu, struct task_struct *next)
+{
+	update_for_task(cpu, next, true);
+}
+
+/* For pmuraw_on_cpu(). */
+void pmuraw_claims_update(void *argument)
+{
+	struct pmuraw_cpu *cpu = argument;
+
+	update_for_task(cpu, cpu->id == smp_processor_id() ? current : NULL, false);
+}
+
+/* Time asleep counts as running: a CPU without power has no events to miss. */
+void pmuraw_claims_sleep(struct pmuraw_cpu *cpu, bool asleep)
+{
+	cpu->asleep = asleep;
+	apply(cpu);
+}
+
+void pmuraw_claims_init(struct pmuraw_cpu *cpu)
+{
+	INIT_LIST_HEAD(&cpu->claims);
+	compat_timer_setup(&cpu->poll, poll_counters);
+}
+
+static void link_here(void *argument)
+{
+	struct pmuraw_claim *claim = argument;
+
+	claim->present = !claim->session->tasks;
+	list_add_tail(&claim->node, &claim->cpu->claims);
+}
+
+void pmuraw_claim_link(struct pmuraw_claim *claim)
+{
+	pmuraw_on_cpu(claim->cpu, link_here, claim);
+}
+
+static void unlink_here(void *argument)
+{
+	struct pmuraw_claim *claim = argument;
+
+	list_del(&claim->node);
+}
+
+/* Once this returns, no probe, timer or interrupt on that CPU can reach the session. */
+void pmuraw_claim_unlink(struct pmuraw_claim *claim)
+{
+	pmuraw_on_cpu(claim->cpu, unlink_here, claim);
+}
+
+static void take_here(void *argument)
+{
+	struct pmuraw_claim *claim = argument;
+
+	claim->reserved = true;
+	pmuraw_claims_update(claim->cpu);
+}
+
+int pmuraw_claim_reserve(struct pmuraw_claim *claim, u64 avoid, struct pmuraw_ioc_error *error)
+{
+	struct pmuraw_cpu *cpu = claim->cpu;
+	int err;
+
+	if (!claim->nr_counters || (cpu->mode->needs_online && !cpu->online))
+		return 0;
+
+	error->cpu = cpu->id;
+	err = cpu->mode->reserve(claim, avoid, error);
+	if (!err)
+		pmuraw_on_cpu(cpu, take_here, claim);
+	return err;
+}
+
+static void give_up_here(void *argument)
+{
+	struct pmuraw_claim *claim = argument;
+
+	claim->reserved = false;
+	pmuraw_claims_update(claim->cpu);
+}
+
+void pmuraw_claim_release(struct pmuraw_claim *claim)
+{
+	if (!claim->reserved)
+		return;
+	pmuraw_on_cpu(claim->cpu, give_up_here, claim);
+	claim->cpu->mode->release(claim);
+}

@@ -1,0 +1,239 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A session has one claim on each CPU that it concerns, and a claim has one
+ * counter per event.
+ *
+ * A CPU's state, its claims and their counters change only on that CPU with
+ * interrupts off, or from anywhere while it is offline. Whatever adds, removes
+ * or reserves claims also holds pmuraw_lock_cpus(), which keeps hotplug out.
+ */
+#ifndef PMURAW_CORE_H
+#define PMURAW_CORE_H
+
+#include <linux/atomic.h>
+#include <linux/hashtable.h>
+#include <linux/hrtimer.h>
+#include <linux/irq_work.h>
+#include <linux/percpu.h>
+#include <linux/spinlock.h>
+
+#include "compat/compat.h"
+#include "uapi/pmuraw.h"
+
+struct pmuraw_claim;
+
+struct pmuraw_counter {
+	struct pmuraw_ioc_counter request;
+	struct pmuraw_ioc_count count; /* as reported, but for the claim's times */
+	u64 last; /* the register at the last reading */
+	bool plain; /* its accesses are neither indirect nor logged */
+	struct perf_event *placeholder;
+};
+
+/* How one mode drives the hardware. */
+struct pmuraw_mode {
+	enum pmuraw_ioc_mode id;
+	/* Reservations cannot be made on an offline CPU, and end when it goes. */
+	bool needs_online;
+
+	/* These may sleep, and run under pmuraw_lock_cpus(). */
+	int (*reserve)(struct pmuraw_claim *claim, u64 avoid, struct pmuraw_ioc_error *error);
+	void (*release)(struct pmuraw_claim *claim);
+
+	/* The rest run on the claim's CPU with interrupts off. */
+	void (*start)(struct pmuraw_claim *claim);
+	/* Passes what was counted since the last call to pmuraw_counter_add(). */
+	void (*fold)(struct pmuraw_claim *claim);
+	/* Checks all that counting depends on; too slow for every read. */
+	void (*check)(struct pmuraw_claim *claim);
+	void (*stop)(struct pmuraw_claim *claim);
+	/* Give and take a thread's direct access. Absent where none can be promised. */
+	void (*grant)(struct pmuraw_claim *claim);
+	void (*revoke)(struct pmuraw_claim *claim);
+};
+
+struct pmuraw_cpu {
+	unsigned int id;
+	bool online; /* unlike cpu_online(), false from our teardown callback on */
+	bool asleep; /* about to lose power in idle */
+	const struct pmuraw_mode *mode; /* NULL if the CPU cannot count */
+	struct pmuraw_ioc_cpu info;
+	struct list_head claims;
+	struct hrtimer poll;
+	struct irq_work deferred_switch;
+};
+
+struct pmuraw_claim {
+	struct list_head node;
+	struct pmuraw_session *session;
+	struct pmuraw_cpu *cpu;
+
+	bool reserved; /* it has its counters */
+	bool present; /* what it measures is on the CPU */
+	bool enabled; /* present, and the session is started */
+	bool running; /* enabled, and able to count */
+	bool counting; /* running, and the CPU is awake: the hardware is at work */
+	bool granted;
+
+	u64 held; /* the mask of its counters */
+	u64 since_ns, enabled_ns, running_ns;
+	u64 polled_ns;
+	u64 wrap_ns; /* the least time in which one of its counters can wrap */
+	u64 switches;
+
+	unsigned int nr_counters;
+	struct pmuraw_counter counters[];
+};
+
+#define for_each_counter(counter, claim)                                                      \
+	for (counter = (claim)->counters; counter < (claim)->counters + (claim)->nr_counters; \
+	     counter++)
+
+struct pmuraw_tasks {
+	raw_spinlock_t lock; /* for writers; readers use RCU */
+	DECLARE_HASHTABLE(table, 8);
+	u64 seen;
+	atomic64_t migrations;
+};
+
+struct pmuraw_session {
+	u32 flags;
+	unsigned int nr_events, nr_counters;
+	bool started;
+	atomic_t nr_counting;
+	atomic_t state;
+	struct pmuraw_tasks *tasks; /* NULL if it counts whole CPUs */
+
+	/* With PMURAW_SF_USER_READ: */
+	struct task_struct *reader; /* only ever compared */
+	bool reader_gone; /* it has closed the session, exited or become another program */
+	u64 reader_selector;
+	struct pmuraw_user_page *page;
+
+	atomic64_t totals[PMURAW_MAX_EVENTS];
+	struct pmuraw_claim *claims[]; /* by CPU; may be NULL */
+};
+
+#define for_each_claim(claim, cpu, session)    \
+	for (cpu = 0; cpu < nr_cpu_ids; cpu++) \
+		for (claim = (session)->claims[cpu]; claim; claim = NULL)
+
+/* Notes the reason of a failure, and returns @err. */
+static inline int pmuraw_fail(struct pmuraw_ioc_error *error, int err, enum pmuraw_why why,
+			      u64 value)
+{
+	error->why = why;
+	error->value = value;
+	return err;
+}
+
+/* params.c */
+#define PMURAW_UNIT_CYCLES BIT(0)
+#define PMURAW_UNIT_EVENTS BIT(1)
+#define PMURAW_UNIT_INSTRUCTIONS BIT(2)
+#define PMURAW_UNIT_INTERRUPT BIT(3)
+
+struct pmuraw_params {
+	struct cpumask cpus;
+	unsigned int units;
+	unsigned int poll_ms;
+	bool id_only;
+	bool trace;
+};
+
+extern struct pmuraw_params pmuraw_params;
+int pmuraw_params_parse(void);
+
+/* argument.c */
+int pmuraw_copy_in(void *to, size_t known, const void __user *from, size_t size,
+		   struct pmuraw_ioc_error *error);
+int pmuraw_get_argument(void *to, size_t known, const void __user *from,
+			struct pmuraw_ioc_error *error);
+void *pmuraw_get_array(u64 address, u32 count, u32 size, size_t known,
+		       struct pmuraw_ioc_error *error);
+int pmuraw_put_element(u64 address, u32 index, u32 size, const void *from, size_t known);
+
+/* device.c */
+int pmuraw_device_init(void);
+void pmuraw_device_exit(void);
+
+/* cpu.c */
+DECLARE_PER_CPU(struct pmuraw_cpu, pmuraw_cpus);
+int pmuraw_cpus_init(void);
+void pmuraw_cpus_exit(void);
+void pmuraw_lock_cpus(void);
+void pmuraw_unlock_cpus(void);
+struct pmuraw_cpu *pmuraw_find_cpu(u32 id, struct pmuraw_ioc_error *error);
+void pmuraw_on_cpu(struct pmuraw_cpu *cpu, void (*call)(void *), void *argument);
+int pmuraw_cpu_describe(struct pmuraw_ioc_cpu *info, struct pmuraw_ioc_error *error);
+
+/* claim.c */
+void pmuraw_claims_init(struct pmuraw_cpu *cpu);
+void pmuraw_claims_switch(struct pmuraw_cpu *cpu, struct task_struct *task);
+void pmuraw_claims_update(void *cpu);
+void pmuraw_claims_sleep(struct pmuraw_cpu *cpu, bool asleep);
+void pmuraw_claim_link(struct pmuraw_claim *claim);
+void pmuraw_claim_unlink(struct pmuraw_claim *claim);
+int pmuraw_claim_reserve(struct pmuraw_claim *claim, u64 avoid, struct pmuraw_ioc_error *error);
+void pmuraw_claim_release(struct pmuraw_claim *claim);
+void pmuraw_claim_settle(struct pmuraw_claim *claim);
+void pmuraw_claim_mark(struct pmuraw_claim *claim, u32 state);
+void pmuraw_counter_mark(struct pmuraw_claim *claim, struct pmuraw_counter *counter, u32 state);
+
+static inline void pmuraw_counter_add(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+				      u64 events)
+{
+	counter->count.value += events;
+	atomic64_add(events, &claim->session->totals[counter->request.event]);
+}
+
+/* configure.c */
+struct pmuraw_session *pmuraw_session_create(const struct pmuraw_ioc_configure *config,
+					     struct pmuraw_ioc_error *error);
+void pmuraw_session_destroy(struct pmuraw_session *session);
+
+/* session.c */
+int pmuraw_session_reserve(struct pmuraw_session *session, struct pmuraw_ioc_error *error);
+void pmuraw_session_release(struct pmuraw_session *session);
+int pmuraw_session_start(struct pmuraw_session *session, struct pmuraw_ioc_error *error);
+void pmuraw_session_stop(struct pmuraw_session *session);
+void pmuraw_session_fold_everywhere(struct pmuraw_session *session);
+int pmuraw_session_status(struct pmuraw_session *session, struct pmuraw_ioc_status *status,
+			  struct pmuraw_ioc_error *error);
+
+/* Brings the totals up to date. A thread that reads its own count interrupts no one. */
+static __always_inline void pmuraw_session_fold(struct pmuraw_session *session)
+{
+	struct pmuraw_claim *claim;
+	unsigned long flags;
+	int elsewhere;
+
+	local_irq_save(flags);
+	claim = session->claims[smp_processor_id()];
+	elsewhere = atomic_read(&session->nr_counting);
+	if (claim && claim->counting) {
+		claim->cpu->mode->fold(claim);
+		elsewhere--;
+	}
+	local_irq_restore(flags);
+
+	if (elsewhere)
+		pmuraw_session_fold_everywhere(session);
+	/* Pairs with stop_counting(). */
+	smp_rmb();
+}
+
+/* task.c */
+void pmuraw_tasks_init(void);
+bool pmuraw_tasks_supported(void);
+int pmuraw_tasks_create(struct pmuraw_session *session, struct pmuraw_ioc_error *error);
+void pmuraw_tasks_destroy(struct pmuraw_session *session);
+int pmuraw_tasks_attach(struct pmuraw_session *session, const struct pmuraw_ioc_task *request,
+			struct pmuraw_ioc_error *error);
+bool pmuraw_tasks_arrive(struct pmuraw_claim *claim, struct task_struct *task);
+void pmuraw_tasks_deferred_switch(struct irq_work *work);
+
+/* sequence.c */
+int pmuraw_sequence_run(const struct pmuraw_ioc_sequence *request, struct pmuraw_ioc_error *error);
+
+#endif /* PMURAW_CORE_H */

@@ -1,0 +1,321 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* /dev/pmuraw: permissions, and the commands of uapi/pmuraw.h. */
+#include <linux/compat.h>
+#include <linux/elf.h>
+#include <linux/fs.h>
+#include <linux/miscdevice.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "core/arch.h"
+
+struct pmuraw_file {
+	struct mutex lock; /* held by every command but a good PMURAW_IOC_READ */
+	struct pmuraw_session *session; /* set once */
+	struct pmuraw_ioc_error error;
+};
+
+static struct pmuraw_session *session_of(struct pmuraw_file *file)
+{
+	/* Pairs with the release in configure(). */
+	return smp_load_acquire(&file->session);
+}
+
+static int put_argument(void __user *to, const void *from, size_t size)
+{
+	return copy_to_user(to, from, size) ? -EFAULT : 0;
+}
+
+static int get_info(void __user *argument, struct pmuraw_ioc_error *error)
+{
+	struct pmuraw_ioc_info info;
+	int err;
+
+	err = pmuraw_get_argument(&info, sizeof(info), argument, error);
+	if (err)
+		return err;
+
+	info = (struct pmuraw_ioc_info){
+		.size = info.size,
+		.abi_version = PMURAW_ABI_VERSION,
+		.features = PMURAW_FEAT_COUNT | PMURAW_FEAT_SEQUENCE,
+		.machine = ELF_ARCH,
+		.nr_cpus = nr_cpu_ids,
+		.version = PMURAW_VERSION,
+	};
+	if (pmuraw_tasks_supported())
+		info.features |= PMURAW_FEAT_TASKS | PMURAW_FEAT_USER_READ;
+	if (pmuraw_arch_simulated)
+		info.flags |= PMURAW_INFO_SIMULATED;
+	if (pmuraw_params.trace)
+		info.flags |= PMURAW_INFO_TRACED;
+	if (THIS_MODULE->srcversion)
+		strscpy(info.build, THIS_MODULE->srcversion, sizeof(info.build));
+	return put_argument(argument, &info, sizeof(info));
+}
+
+static int get_cpu_info(void __user *argument, struct pmuraw_ioc_error *error)
+{
+	struct pmuraw_ioc_cpu info;
+
+	return pmuraw_get_argument(&info, sizeof(info), argument, error) ?:
+		       pmuraw_cpu_describe(&info, error)		 ?:
+		       put_argument(argument, &info, sizeof(info));
+}
+
+static int get_error(struct pmuraw_file *file, void __user *argument,
+		     struct pmuraw_ioc_error *error)
+{
+	struct pmuraw_ioc_error last;
+	int err;
+
+	err = pmuraw_get_argument(&last, sizeof(last), argument, error);
+	if (err)
+		return err;
+
+	file->error.size = last.size;
+	return put_argument(argument, &file->error, sizeof(last));
+}
+
+static int run_sequence(void __user *argument, struct pmuraw_ioc_error *error)
+{
+	struct pmuraw_ioc_sequence sequence;
+
+	return pmuraw_get_argument(&sequence, sizeof(sequence), argument, error) ?:
+		       pmuraw_sequence_run(&sequence, error);
+}
+
+static int configure(struct pmuraw_file *file, void __user *argument,
+		     struct pmuraw_ioc_error *error)
+{
+	struct pmuraw_ioc_configure config;
+	struct pmuraw_session *session;
+	int err;
+
+	if (file->session)
+		return pmuraw_fail(error, -EBUSY, PMURAW_WHY_CONFIGURED, 0);
+
+	err = pmuraw_get_argument(&config, sizeof(config), argument, error);
+	if (err)
+		return err;
+
+	session = pmuraw_session_create(&config, error);
+	if (IS_ERR(session))
+		return PTR_ERR(session);
+
+	/* Reads and mappings take no lock, and must see a whole session. */
+	smp_store_release(&file->session, session);
+	return 0;
+}
+
+static int get_status(struct pmuraw_session *session, void __user *argument,
+		      struct pmuraw_ioc_error *error)
+{
+	struct pmuraw_ioc_status status;
+
+	return pmuraw_get_argument(&status, sizeof(status), argument, error) ?:
+		       pmuraw_session_status(session, &status, error)	     ?:
+		       put_argument(argument, &status, sizeof(status));
+}
+
+/* This runs inside the regions that users measure, and each access to user memory counts. */
+static __always_inline int read_totals(struct pmuraw_session *session,
+				       struct pmuraw_ioc_read __user *read)
+{
+	union {
+		struct {
+			u32 size, reserved;
+		};
+		u64 both;
+	} header;
+	u32 count, i;
+
+	if (get_user(header.both, (u64 __user *)read))
+		return -EFAULT;
+	if (header.size < sizeof(*read) || header.size % sizeof(u64) || header.reserved)
+		return -EINVAL;
+
+	pmuraw_session_fold(session);
+
+	count = min_t(u32, (header.size - sizeof(*read)) / sizeof(u64), session->nr_events);
+	for (i = 0; i < count; i++)
+		if (put_user(atomic64_read(&session->totals[i]), &read->totals[i]))
+			return -EFAULT;
+	return atomic_read(&session->state);
+}
+
+static int session_command(struct pmuraw_session *session, unsigned int command,
+			   void __user *argument, struct pmuraw_ioc_error *error)
+{
+	int err;
+
+	if (!session)
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_UNCONFIGURED, 0);
+
+	if (command == PMURAW_IOC_STATUS)
+		return get_status(session, argument, error);
+
+	if (command == PMURAW_IOC_READ) {
+		err = read_totals(session, argument);
+		if (err == -EINVAL)
+			pmuraw_fail(error, err, PMURAW_WHY_SIZE, sizeof(struct pmuraw_ioc_read));
+		return err;
+	}
+
+	if (argument)
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RESERVED, 0);
+	if (command == PMURAW_IOC_START)
+		return pmuraw_session_start(session, error);
+	pmuraw_session_stop(session);
+	return 0;
+}
+
+static int dispatch(struct pmuraw_file *file, unsigned int command, void __user *argument,
+		    struct pmuraw_ioc_error *error)
+{
+	switch (command) {
+	case PMURAW_IOC_INFO:
+		return get_info(argument, error);
+	case PMURAW_IOC_CPU:
+		return get_cpu_info(argument, error);
+	case PMURAW_IOC_ERROR:
+		return get_error(file, argument, error);
+	case PMURAW_IOC_SEQUENCE:
+		return run_sequence(argument, error);
+	case PMURAW_IOC_CONFIGURE:
+		return configure(file, argument, error);
+	case PMURAW_IOC_START:
+	case PMURAW_IOC_STOP:
+	case PMURAW_IOC_READ:
+	case PMURAW_IOC_STATUS:
+		return session_command(file->session, command, argument, error);
+	default:
+		return -ENOTTY;
+	}
+}
+
+static noinline long locked_ioctl(struct pmuraw_file *file, unsigned int command,
+				  void __user *argument)
+{
+	struct pmuraw_ioc_error error = { .cpu = -1, .item = -1 };
+	int err;
+
+	if (mutex_lock_interruptible(&file->lock))
+		return -ERESTARTSYS;
+	err = dispatch(file, command, argument, &error);
+	if (err < 0)
+		file->error = error;
+	mutex_unlock(&file->lock);
+	return err;
+}
+
+static long pmuraw_ioctl(struct file *filp, unsigned int command, unsigned long argument)
+{
+	struct pmuraw_file *file = filp->private_data;
+	struct pmuraw_session *session = session_of(file);
+	int state;
+
+	/* A read that fails is made again under the lock, which records why. */
+	if (command == PMURAW_IOC_READ && session) {
+		state = read_totals(session, (void __user *)argument);
+		if (state >= 0)
+			return state;
+	}
+	return locked_ioctl(file, command, (void __user *)argument);
+}
+
+#ifdef CONFIG_COMPAT
+static long pmuraw_compat_ioctl(struct file *filp, unsigned int command, unsigned long argument)
+{
+	return pmuraw_ioctl(filp, command, (unsigned long)compat_ptr(argument));
+}
+#endif
+
+static int pmuraw_mmap(struct file *filp, struct vm_area_struct *vma)
+{
+	struct pmuraw_session *session = session_of(filp->private_data);
+
+	if (!session || !session->page || vma->vm_pgoff != PMURAW_MAP_USER_PAGE >> PAGE_SHIFT ||
+	    vma_pages(vma) != 1)
+		return -EINVAL;
+	if (vma->vm_flags & (VM_WRITE | VM_EXEC))
+		return -EPERM;
+
+	compat_vm_flags_change(vma, VM_DONTEXPAND, VM_MAYWRITE | VM_MAYEXEC);
+	return vm_insert_page(vma, vma->vm_start, virt_to_page(session->page));
+}
+
+static int pmuraw_open(struct inode *inode, struct file *filp)
+{
+	struct pmuraw_file *file;
+
+	if (!compat_may_monitor())
+		return -EACCES;
+	if (compat_locked_down(LOCKDOWN_PERF))
+		return -EPERM;
+
+	file = kzalloc(sizeof(*file), GFP_KERNEL_ACCOUNT);
+	if (!file)
+		return -ENOMEM;
+
+	mutex_init(&file->lock);
+	file->error.cpu = -1;
+	file->error.item = -1;
+	filp->private_data = file;
+	return nonseekable_open(inode, filp);
+}
+
+/* A forked child can keep the session alive, but not its parent's access. */
+static int pmuraw_flush(struct file *filp, fl_owner_t owner)
+{
+	struct pmuraw_session *session = session_of(filp->private_data);
+
+	if (session && session->reader == current) {
+		local_irq_disable();
+		session->reader_gone = true;
+		pmuraw_claims_update(this_cpu_ptr(&pmuraw_cpus));
+		local_irq_enable();
+	}
+	return 0;
+}
+
+static int pmuraw_release(struct inode *inode, struct file *filp)
+{
+	struct pmuraw_file *file = filp->private_data;
+
+	if (file->session)
+		pmuraw_session_destroy(file->session);
+	mutex_destroy(&file->lock);
+	kfree(file);
+	return 0;
+}
+
+static const struct file_operations pmuraw_fops = {
+	.owner = THIS_MODULE,
+	.open = pmuraw_open,
+	.flush = pmuraw_flush,
+	.release = pmuraw_release,
+	.unlocked_ioctl = pmuraw_ioctl,
+#ifdef CONFIG_COMPAT
+	.compat_ioctl = pmuraw_compat_ioctl,
+#endif
+	.mmap = pmuraw_mmap,
+};
+
+static struct miscdevice pmuraw_device = {
+	.minor = MISC_DYNAMIC_MINOR,
+	.name = "pmuraw",
+	.fops = &pmuraw_fops,
+	.mode = 0600,
+};
+
+int pmuraw_device_init(void)
+{
+	return misc_register(&pmuraw_device);
+}
+
+void pmuraw_device_exit(void)
+{
+	misc_deregister(&pmuraw_device);
+}

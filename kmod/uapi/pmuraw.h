@@ -1,0 +1,310 @@
+/* SPDX-License-Identifier: GPL-2.0-only WITH Linux-syscall-note */
+/*
+ * The interface of /dev/pmuraw.
+ *
+ * A descriptor owns at most one session, which ends with its last reference.
+ *
+ * Every argument starts with its own size in bytes, and arrays come with the
+ * size of one element. Structures grow at the end only. The module accepts a
+ * larger one than it knows if the excess is zero, and answers E2BIG otherwise.
+ * Unknown flags and nonzero reserved fields are EINVAL, unknown commands are
+ * ENOTTY. Layouts are the same for 32-bit callers. A command that fails changes
+ * nothing, and PMURAW_IOC_ERROR then says why.
+ *
+ * Registers go by the architecture's own numbers: on arm64, the 16 bits
+ * op0:op1:CRn:CRm:op2. So do counters, and the bits of counter masks: on arm64,
+ * 0 to 30 are event counters, 31 counts cycles and 32 instructions.
+ */
+#ifndef _UAPI_PMURAW_H
+#define _UAPI_PMURAW_H
+
+#include <linux/ioctl.h>
+#include <linux/types.h>
+
+#define PMURAW_ABI_VERSION 1
+
+#define PMURAW_MAX_EVENTS 64
+#define PMURAW_MAX_TASKS 4096
+#define PMURAW_MAX_OPS 256
+#define PMURAW_MAX_ID_REGS 32
+/* The longest that a sequence may keep interrupts off. */
+#define PMURAW_MAX_SEQUENCE_MS 50
+
+#define PMURAW_ARM64_REG(op0, op1, crn, crm, op2) \
+	((op0) << 14 | (op1) << 11 | (crn) << 7 | (crm) << 3 | (op2))
+
+/* pmuraw_ioc_info.features */
+#define PMURAW_FEAT_COUNT (1U << 0)
+#define PMURAW_FEAT_TASKS (1U << 1) /* the kernel has the tracepoints to follow tasks */
+#define PMURAW_FEAT_SEQUENCE (1U << 2)
+#define PMURAW_FEAT_USER_READ (1U << 3)
+
+/* pmuraw_ioc_info.flags */
+#define PMURAW_INFO_SIMULATED (1U << 0) /* a model stands in for the hardware */
+#define PMURAW_INFO_TRACED (1U << 1) /* register accesses are logged, which adds to counts */
+
+struct pmuraw_ioc_info {
+	__u32 size;
+	__u32 abi_version;
+	__u32 features;
+	__u32 flags;
+	__u32 machine; /* EM_* of <elf.h> */
+	__u32 nr_cpus; /* one more than the highest possible CPU */
+	char version[32];
+	char build[32];
+};
+
+enum pmuraw_ioc_mode {
+	PMURAW_IOC_MODE_NONE = 0,
+	PMURAW_IOC_MODE_OWNER = 1, /* no kernel driver has this PMU */
+	PMURAW_IOC_MODE_SHARED = 2, /* counters are reserved from perf */
+};
+
+/* pmuraw_ioc_cpu.flags */
+#define PMURAW_CPUF_ONLINE (1U << 0)
+#define PMURAW_CPUF_HYP_KERNEL (1U << 1) /* the kernel itself runs at the hypervisor's level */
+
+struct pmuraw_ioc_reg {
+	__u32 reg;
+	__u32 reserved;
+	__u64 value;
+};
+
+struct pmuraw_ioc_cpu {
+	__u32 size;
+	__u32 cpu; /* the only input */
+	__u32 flags;
+	__u32 mode;
+	__u32 why; /* with PMURAW_IOC_MODE_NONE, the enum pmuraw_why */
+	__u32 counter_bits; /* of a general counter */
+	__u32 interrupt; /* the controller's number; 0 unless the module holds one */
+	__u32 nr_id_regs;
+	__u64 implemented;
+	__u64 usable; /* what the load parameters leave of those */
+	__u64 held; /* by sessions */
+	__u64 foreign; /* enabled by someone else at this moment */
+	struct pmuraw_ioc_reg id_regs[PMURAW_MAX_ID_REGS];
+};
+
+/* pmuraw_ioc_counter.flags: the levels to count at, of which one is needed */
+#define PMURAW_CF_USER (1U << 0)
+#define PMURAW_CF_KERNEL (1U << 1)
+#define PMURAW_CF_HYP (1U << 2)
+/* Reach the counter through the selector register. */
+#define PMURAW_CF_INDIRECT (1U << 3)
+/* In owner mode, count in 64 bits of hardware, by chaining if need be. */
+#define PMURAW_CF_WIDE (1U << 4)
+/* Use the counter that @index names. Owner mode only. */
+#define PMURAW_CF_INDEX (1U << 5)
+
+/* One event on one CPU. */
+struct pmuraw_ioc_counter {
+	__u32 cpu;
+	__u32 event; /* which of the session's totals it adds to */
+	__u32 flags;
+	__u32 index;
+	__u64 config; /* on arm64, the event number */
+	__u64 preload; /* the register's first value; totals start at 0. Owner mode only. */
+};
+
+/* pmuraw_ioc_task.flags */
+#define PMURAW_TF_PROCESS (1U << 0) /* every thread of the process */
+
+struct pmuraw_ioc_task {
+	__s32 pid; /* in the caller's namespace; 0 is the calling thread */
+	__u32 flags;
+};
+
+/* pmuraw_ioc_configure.flags */
+#define PMURAW_SF_INHERIT (1U << 0) /* follow new threads and children too */
+#define PMURAW_SF_ON_EXEC (1U << 1) /* pass over each task until it calls execve() */
+#define PMURAW_SF_YIELD (1U << 2) /* hold counters only between START and STOP */
+/*
+ * Let the calling thread, which must be the only task, read its counters
+ * without a system call; see struct pmuraw_user_page. Every present CPU must be
+ * in owner mode and have every event.
+ */
+#define PMURAW_SF_USER_READ (1U << 3)
+
+/* Creates the session, stopped. With no tasks it counts whatever the CPUs run. */
+struct pmuraw_ioc_configure {
+	__u32 size;
+	__u32 flags;
+	__u32 nr_events;
+	__u32 reserved;
+	__u32 nr_counters;
+	__u32 counter_size;
+	__u64 counters; /* struct pmuraw_ioc_counter[], sorted by CPU, then event */
+	__u32 nr_tasks;
+	__u32 task_size;
+	__u64 tasks; /* struct pmuraw_ioc_task[] */
+};
+
+/* What has happened to a count. The bits stay set; more may be defined. */
+#define PMURAW_ST_DISTURBED (1U << 0) /* someone else reprogrammed, stopped or reset it */
+#define PMURAW_ST_LOST (1U << 1) /* the counter was taken away */
+#define PMURAW_ST_OFFLINE (1U << 2) /* the CPU was offline for a part of the time */
+#define PMURAW_ST_LATE (1U << 3) /* unread for so long that a wrap may have been missed */
+#define PMURAW_ST_PAUSED (1U << 4) /* a sequence stopped it for a moment */
+#define PMURAW_ST_TASK_LOST (1U << 5) /* there was no memory to follow a new task */
+#define PMURAW_ST_SIMULATED (1U << 6)
+
+/*
+ * The quick read: the first totals of the session, as many as @size has room
+ * for. The call returns the PMURAW_ST_* bits of all counters together.
+ */
+struct pmuraw_ioc_read {
+	__u32 size;
+	__u32 reserved;
+	__u64 totals[];
+};
+
+struct pmuraw_ioc_count {
+	__u32 cpu;
+	__u32 event;
+	__u32 state;
+	__u32 mode;
+	__s32 index; /* the counter last used, or -1 */
+	__u32 bits; /* its width; 64 on a CPU with 32-bit counters means a chained pair */
+	__u64 value;
+	__u64 enabled_ns; /* how long it should have counted on this CPU */
+	__u64 running_ns; /* how long it did */
+	__u64 programmed; /* the event-type register as the module encodes it */
+	__u64 observed; /* as it was found, once it has differed */
+	__u64 wraps;
+	__u64 interrupts;
+};
+
+struct pmuraw_ioc_status {
+	__u32 size;
+	__u32 state; /* out */
+	__u32 nr_counts; /* must be the session's nr_counters */
+	__u32 count_size;
+	__u64 counts; /* struct pmuraw_ioc_count[], filled in the order of the counters */
+	/* The rest is output, and includes CPUs on which the session has no counter. */
+	__u64 enabled_ns;
+	__u64 switches; /* times that a followed task was put on a CPU */
+	__u64 migrations;
+	__u64 tasks; /* followed so far */
+};
+
+/*
+ * The page that a PMURAW_SF_USER_READ session maps, read-only, at
+ * PMURAW_MAP_USER_PAGE. While the thread runs, the low 32 bits of each counter
+ * equal those of its total, and @base is a total from less than one wrap ago:
+ *
+ *	total = base + (__u32)(counter - base), with base loaded first
+ *
+ * On arm64 the thread may do so whenever PMUSERENR_EL0 reads nonzero, through
+ * PMSELR_EL0, which the module preserves across task switches.
+ */
+struct pmuraw_user_page {
+	__u32 size;
+	__u32 nr_events;
+	struct {
+		__u64 base;
+		__u32 index;
+		__u32 reserved;
+	} events[PMURAW_MAX_EVENTS];
+};
+
+/* Offsets for mmap(). Each kind of mapping has 2^32 bytes to itself. */
+#define PMURAW_MAP_USER_PAGE 0ULL
+
+enum pmuraw_ioc_opcode {
+	PMURAW_IOC_OP_READ = 1, /* @reg into @value */
+	PMURAW_IOC_OP_WRITE = 2, /* @value into @reg */
+	PMURAW_IOC_OP_ISB = 3,
+	PMURAW_IOC_OP_DSB = 4,
+	/*
+	 * Run the next @body operations @value times. With no body it is a loop
+	 * of exactly two instructions. A sequence has at most one loop.
+	 */
+	PMURAW_IOC_OP_LOOP = 5,
+};
+
+struct pmuraw_ioc_op {
+	__u16 code;
+	__u16 body;
+	__u32 reg;
+	__u64 value;
+};
+
+/* pmuraw_ioc_sequence.flags: leave the PMU running, and allow no write. */
+#define PMURAW_QF_LIVE (1U << 0)
+
+/*
+ * Runs on one CPU with interrupts off. It starts with every counter, interrupt
+ * and overflow flag clear, and the PMU is put back afterwards. Writing needs
+ * CAP_SYS_RAWIO.
+ */
+struct pmuraw_ioc_sequence {
+	__u32 size;
+	__u32 flags;
+	__u32 cpu;
+	__u32 reserved;
+	__u32 nr_ops;
+	__u32 op_size;
+	__u64 ops; /* struct pmuraw_ioc_op[] */
+};
+
+/* Why a command failed. Where @value says more, the comment says what. */
+enum pmuraw_why {
+	PMURAW_WHY_NONE = 0, /* the errno says it all */
+	PMURAW_WHY_SIZE = 1, /* the size that the module knows */
+	PMURAW_WHY_FLAGS = 2, /* the flags at fault */
+	PMURAW_WHY_RESERVED = 3,
+	PMURAW_WHY_RANGE = 4, /* the limit */
+	PMURAW_WHY_ORDER = 5,
+	PMURAW_WHY_CONFIGURED = 6,
+	PMURAW_WHY_UNCONFIGURED = 7,
+	PMURAW_WHY_NO_CPU = 8,
+	PMURAW_WHY_CPU_OFFLINE = 9,
+	PMURAW_WHY_CPU_EXCLUDED = 10, /* by the cpus parameter */
+	PMURAW_WHY_ID_ONLY = 11,
+	PMURAW_WHY_UNIT_EXCLUDED = 12,
+	PMURAW_WHY_NO_PMU = 13,
+	PMURAW_WHY_FOREIGN_PMU = 14, /* not the architecture's PMU */
+	PMURAW_WHY_PERF_REFUSED = 15, /* perf's errno */
+	PMURAW_WHY_NO_COUNTER = 16, /* the counters that were free */
+	PMURAW_WHY_NEEDS_OWNER = 17,
+	PMURAW_WHY_EVENT_RANGE = 18, /* the highest event number */
+	PMURAW_WHY_LEVELS = 19,
+	PMURAW_WHY_WRONG_COUNTER = 20, /* absent, or unfit for the event */
+	PMURAW_WHY_NO_CHAIN = 21,
+	PMURAW_WHY_NO_TASK = 22, /* the pid */
+	PMURAW_WHY_NO_TRACEPOINTS = 23,
+	PMURAW_WHY_NO_USER_READ = 24,
+	PMURAW_WHY_BAD_OP = 25,
+	PMURAW_WHY_NO_REGISTER = 26, /* unknown, or denied by the ID registers */
+	PMURAW_WHY_NOT_READABLE = 27,
+	PMURAW_WHY_WRITE_MASK = 28, /* the bits that may be set */
+	PMURAW_WHY_SELECTOR = 29, /* indirect access without a valid selection */
+	PMURAW_WHY_TOO_LONG = 30, /* the estimate in nanoseconds */
+	PMURAW_WHY_NEEDS_RAWIO = 31,
+	PMURAW_WHY_LOCKDOWN = 32,
+	PMURAW_WHY_READ_ONLY = 33,
+};
+
+/* All output: the descriptor's last failure. */
+struct pmuraw_ioc_error {
+	__u32 size;
+	__u32 why;
+	__s32 cpu; /* or -1 */
+	__s32 item; /* the event, task or operation at fault, or -1 */
+	__u64 value;
+};
+
+/* The numbers hold no size, so that they stay the same as the structures grow. */
+#define PMURAW_IOC_TYPE 0xBD
+#define PMURAW_IOC_INFO _IO(PMURAW_IOC_TYPE, 0x00)
+#define PMURAW_IOC_CPU _IO(PMURAW_IOC_TYPE, 0x01)
+#define PMURAW_IOC_ERROR _IO(PMURAW_IOC_TYPE, 0x02)
+#define PMURAW_IOC_SEQUENCE _IO(PMURAW_IOC_TYPE, 0x03)
+#define PMURAW_IOC_CONFIGURE _IO(PMURAW_IOC_TYPE, 0x10)
+#define PMURAW_IOC_START _IO(PMURAW_IOC_TYPE, 0x11) /* the argument must be 0 */
+#define PMURAW_IOC_STOP _IO(PMURAW_IOC_TYPE, 0x12) /* the argument must be 0 */
+#define PMURAW_IOC_READ _IO(PMURAW_IOC_TYPE, 0x13)
+#define PMURAW_IOC_STATUS _IO(PMURAW_IOC_TYPE, 0x14)
+
+#endif /* _UAPI_PMURAW_H */
