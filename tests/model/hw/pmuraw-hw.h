@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Stands in for kmod/arm64/hw/pmuraw-hw.h in pmuraw-model.ko. */
+#ifndef PMURAW_HW_H
+#define PMURAW_HW_H
+
+#include <linux/types.h>
+
+#define PMURAW_HW_SIMULATED true
+
+u64 pmuraw_hw_read(u32 reg);
+void pmuraw_hw_write(u32 reg, u64 value);
+void pmuraw_hw_isb(void);
+void pmuraw_hw_dsb(void);
+int pmuraw_hw_init(void);
+void pmuraw_hw_exit(void);
+
+#endif /* PMURAW_HW_H */
