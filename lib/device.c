@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* Talks to /dev/pmuraw, and puts its reasons into words. */
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "internal.h"
+
+static int explain_open(const struct pmuraw_machine *machine, int err)
+{
+	char number[32];
+
+	if (err == EACCES)
+		return pmr_fail(
+			-EACCES,
+			"no permission for /dev/pmuraw; run as root, or with access to the node and CAP_PERFMON");
+	if (err == EPERM)
+		return pmr_fail(
+			-EPERM,
+			"the kernel's lockdown or a security policy bars /dev/pmuraw; see dmesg, and /sys/kernel/security/lockdown");
+	if (err != ENOENT && err != ENODEV && err != ENXIO)
+		return pmr_fail(-err, "cannot open /dev/pmuraw: %s", strerror(err));
+
+	if (pmr_read_text(machine, number, sizeof(number), "/sys/class/misc/pmuraw/dev"))
+		return pmr_fail(
+			-ENODEV,
+			"the pmuraw module is loaded, but /dev/pmuraw is missing; make it with mknod, as character device %s",
+			number);
+	return pmr_fail(
+		-ENODEV,
+		"the pmuraw module is not loaded; build it with 'make kmod', then 'insmod pmuraw.ko'");
+}
+
+/* Returns a descriptor or a negative errno. */
+int pmr_device_open(const struct pmuraw_machine *machine)
+{
+	char path[PATH_MAX];
+	int fd;
+
+	snprintf(path, sizeof(path), "%s/dev/pmuraw", machine->root);
+	fd = open(path, O_RDWR | O_CLOEXEC);
+	return fd < 0 ? explain_open(machine, errno) : fd;
+}
+
+static const char *const plain_reasons[] = {
+	[PMURAW_WHY_RESERVED] = "a reserved field is set; update the module to match the library",
+	[PMURAW_WHY_ORDER] = "the counters are out of order; sort them by CPU, then event",
+	[PMURAW_WHY_CONFIGURED] = "the descriptor has a session already; open another",
+	[PMURAW_WHY_UNCONFIGURED] = "the descriptor has no session; configure one first",
+	[PMURAW_WHY_NO_CPU] = "there is no such CPU; 'pmuraw info' lists them",
+	[PMURAW_WHY_CPU_OFFLINE] =
+		"the CPU is offline; write 1 to its 'online' file in /sys/devices/system/cpu",
+	[PMURAW_WHY_CPU_EXCLUDED] =
+		"the module's cpus= parameter leaves this CPU out; reload it with the CPU listed",
+	[PMURAW_WHY_ID_ONLY] = "the module was loaded with id_only=1; reload it without",
+	[PMURAW_WHY_UNIT_EXCLUDED] =
+		"the module's units= parameter leaves out the counters that this needs; reload it with them",
+	[PMURAW_WHY_NO_PMU] =
+		"the CPU's ID registers say that it has no PMU; in a virtual machine, have the host expose one",
+	[PMURAW_WHY_FOREIGN_PMU] =
+		"the CPU's PMU is the vendor's own design, not PMUv3; use the perf back end",
+	[PMURAW_WHY_NEEDS_OWNER] =
+		"choosing the counter or its preload needs owner mode; boot with initcall_blacklist=armv8_pmu_driver_init",
+	[PMURAW_WHY_LEVELS] =
+		"the modifiers select no level that this system has (a kernel at EL2 is :k); add u or k",
+	[PMURAW_WHY_WRONG_COUNTER] =
+		"that counter is absent, or cannot count this event; 'pmuraw info' lists the counters",
+	[PMURAW_WHY_NO_CHAIN] =
+		"the CPU cannot chain counters; drop 'long', as totals have 64 bits anyway",
+	[PMURAW_WHY_NO_TRACEPOINTS] =
+		"following tasks needs a kernel with CONFIG_TRACEPOINTS; count whole CPUs instead",
+	[PMURAW_WHY_NO_USER_READ] =
+		"direct reads need every CPU in owner mode; read by system call instead",
+	[PMURAW_WHY_BAD_OP] =
+		"the operation is malformed; a sequence may have one loop, of 1 to 4294967295 rounds",
+	[PMURAW_WHY_NO_REGISTER] =
+		"this CPU lacks the register, or the module does not offer it; 'pmuraw regs' shows those that it has",
+	[PMURAW_WHY_NOT_READABLE] = "the register is write-only; read the counter that it changes",
+	[PMURAW_WHY_SELECTOR] =
+		"indirect access needs a counter that exists; write its number to PMSELR_EL0 first",
+	[PMURAW_WHY_NEEDS_RAWIO] = "writing a register needs CAP_SYS_RAWIO; run as root",
+	[PMURAW_WHY_LOCKDOWN] = "the kernel's lockdown forbids writing registers; boot without it",
+	[PMURAW_WHY_READ_ONLY] = "a live sequence cannot write; let it stop the PMU",
+};
+
+static bool explain_with_value(uint32_t why, uint64_t value)
+{
+	switch (why) {
+	case PMURAW_WHY_SIZE:
+	case PMURAW_WHY_FLAGS:
+		pmr_set_reason("the module does not accept this request's %s (%#" PRIx64
+			       "); update it to match the library",
+			       why == PMURAW_WHY_SIZE ? "size" : "flags", value);
+		return true;
+	case PMURAW_WHY_RANGE:
+		pmr_set_reason("a number is out of range; keep it at %" PRIu64 " or below", value);
+		return true;
+	case PMURAW_WHY_PERF_REFUSED:
+		pmr_set_reason("perf refuses to reserve a counter for it (%s); try owner mode",
+			       value ? strerror((int)value) : "see dmesg");
+		return true;
+	case PMURAW_WHY_NO_COUNTER:
+		pmr_set_reason(
+			"no counter that can count it is free (free: %#" PRIx64
+			"); ask for fewer events, or stop the PMU's other users, which 'pmuraw info' shows",
+			value);
+		return true;
+	case PMURAW_WHY_EVENT_RANGE:
+		pmr_set_reason("this PMU's event numbers end at %#" PRIx64 "; use a smaller one",
+			       value);
+		return true;
+	case PMURAW_WHY_NO_TASK:
+		pmr_set_reason("there is no task %d; check the number", (int)value);
+		return true;
+	case PMURAW_WHY_WRITE_MASK:
+		if (value)
+			pmr_set_reason(
+				"the value has reserved or read-only bits; keep within %#" PRIx64,
+				value);
+		else
+			pmr_set_reason("the register is read-only; leave the write out");
+		return true;
+	case PMURAW_WHY_TOO_LONG:
+		pmr_set_reason("the loop would keep interrupts off for about %" PRIu64
+			       " ms, and the limit is %d; shorten it",
+			       value / 1000000, PMURAW_MAX_SEQUENCE_MS);
+		return true;
+	default:
+		return false;
+	}
+}
+
+void pmr_device_explain(const struct pmuraw_ioc_error *error, int err)
+{
+	if (error->why < ARRAY_SIZE(plain_reasons) && plain_reasons[error->why])
+		pmr_set_reason("%s", plain_reasons[error->why]);
+	else if (!explain_with_value(error->why, error->value))
+		pmr_set_reason("the module answered: %s (reason %u); see dmesg", strerror(-err),
+			       error->why);
+}
+
+/* @error, if given, receives the details of a failure. */
+int pmr_device_call(int fd, unsigned long command, void *argument, struct pmuraw_ioc_error *error)
+{
+	struct pmuraw_ioc_error details = { .size = sizeof(details), .cpu = -1, .item = -1 };
+	int err;
+
+	do {
+		if (!ioctl(fd, command, argument))
+			return 0;
+		err = -errno;
+	} while (err == -EINTR);
+
+	ioctl(fd, PMURAW_IOC_ERROR, &details);
+	pmr_device_explain(&details, err);
+	if (details.cpu >= 0)
+		pmr_prefix_reason("cpu%d", details.cpu);
+	if (error)
+		*error = details;
+	return err;
+}

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "internal.h"
+
+static _Thread_local char reason[REASON_SIZE];
+
+const char *pmuraw_version(void)
+{
+	return PMURAW_VERSION;
+}
+
+const char *pmuraw_error(void)
+{
+	return reason;
+}
+
+void pmr_set_reason(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(reason, sizeof(reason), format, arguments);
+	va_end(arguments);
+}
+
+/* Says where it was that the last failure happened. */
+void pmr_prefix_reason(const char *format, ...)
+{
+	char prefix[REASON_SIZE / 4], cause[REASON_SIZE];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(prefix, sizeof(prefix), format, arguments);
+	va_end(arguments);
+
+	memcpy(cause, reason, sizeof(cause));
+	pmr_set_reason("%s: %s", prefix, cause);
+}
+
+/* Takes a structure that starts with its size, from a caller that may be newer than us. */
+int pmr_copy_sized(void *to, size_t known, const void *from)
+{
+	size_t size = *(const size_t *)from;
+
+	if (size < known)
+		return pmr_fail(-EINVAL, "a structure's size field is %zu; set it to its sizeof",
+				size);
+	for (size_t i = known; i < size; i++)
+		if (((const char *)from)[i])
+			return pmr_fail(
+				-E2BIG,
+				"the request uses a field that libpmuraw %s lacks; update it",
+				PMURAW_VERSION);
+	memcpy(to, from, known);
+	return 0;
+}

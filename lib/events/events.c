@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* The list of events, and the names that the caller defines. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "events/events.h"
+
+int pmuraw_events_new(const struct pmuraw_machine *machine, struct pmuraw_events **events)
+{
+	*events = calloc(1, sizeof(**events));
+	if (!*events)
+		return pmr_no_memory();
+	(*events)->machine = machine;
+	return 0;
+}
+
+static void free_definition(struct definition *definition)
+{
+	free(definition->name);
+	free(definition->terms);
+	free(definition->description);
+	free(definition->pmu);
+	free(definition->cpus);
+}
+
+void pmuraw_events_free(struct pmuraw_events *events)
+{
+	if (!events)
+		return;
+	pmuraw_events_clear(events);
+	for (size_t i = 0; i < events->nr_definitions; i++)
+		free_definition(&events->definitions[i]);
+	free(events->definitions);
+	free(events);
+}
+
+void pmuraw_events_clear(struct pmuraw_events *events)
+{
+	pmr_events_truncate(events, 0);
+}
+
+size_t pmuraw_events_count(const struct pmuraw_events *events)
+{
+	return events->count;
+}
+
+const struct pmuraw_event *const *pmuraw_events_array(const struct pmuraw_events *events)
+{
+	return events->array;
+}
+
+/* The caller has made sure that there is room. NULL is ENOMEM. */
+struct event *pmr_event_append(struct pmuraw_events *events)
+{
+	struct event *event = calloc(1, sizeof(*event));
+
+	if (!event)
+		return NULL;
+
+	event->machine = events->machine;
+	event->view.name = event->name;
+	event->view.unit = event->unit;
+	event->view.scale = 1;
+	events->array[events->count++] = &event->view;
+	return event;
+}
+
+void pmr_events_truncate(struct pmuraw_events *events, size_t count)
+{
+	while (events->count > count) {
+		struct event *event = (struct event *)events->array[--events->count];
+
+		free(event->encodings);
+		free(event);
+	}
+}
+
+/* The new encoding covers every CPU. NULL is ENOMEM. */
+struct encoding *pmr_event_add_encoding(struct event *event, uint32_t type, uint64_t config)
+{
+	struct encoding *encoding;
+
+	encoding = realloc(event->encodings, (event->nr_encodings + 1) * sizeof(*encoding));
+	if (!encoding)
+		return NULL;
+
+	event->encodings = encoding;
+	encoding += event->nr_encodings++;
+	*encoding = (struct encoding){ .type = type, .config = { config } };
+	encoding->cpus = event->machine->present;
+	return encoding;
+}
+
+/* NULL if the event is not meant for that CPU. */
+const struct encoding *pmr_event_encoding(const struct event *event, int cpu)
+{
+	for (size_t i = 0; i < event->nr_encodings; i++)
+		if (pmuraw_cpuset_has(&event->encodings[i].cpus, cpu))
+			return &event->encodings[i];
+	return NULL;
+}
+
+enum pmuraw_support pmuraw_event_support(const struct pmuraw_event *view, int cpu, uint64_t *code)
+{
+	const struct event *event = event_of(view);
+	const struct encoding *encoding = pmr_event_encoding(event, cpu);
+	uint64_t unwanted;
+
+	code = code ? code : &unwanted;
+	*code = NO_CODE;
+	if (view->kind != PMURAW_EVENT_CORE)
+		return PMURAW_SUPPORT_UNKNOWN;
+	if (!encoding || !pmuraw_machine_cpu(event->machine, cpu))
+		return PMURAW_SUPPORT_NO;
+	if (event->machine->arm64)
+		return pmr_arm64_support(event->machine, cpu, encoding, code);
+
+	if (encoding->type != PERF_TYPE_HARDWARE && encoding->type != PERF_TYPE_HW_CACHE)
+		*code = encoding->config[0];
+	return event->machine->cpus[cpu].view.perf_pmu ? PMURAW_SUPPORT_UNKNOWN : PMURAW_SUPPORT_NO;
+}
+
+static bool is_usable_name(const char *name)
+{
+	static const char allowed[] =
+		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-";
+
+	return name && *name && strlen(name) < NAME_SIZE / 2 && !name[strspn(name, allowed)];
+}
+
+static bool copy_definition(struct definition *to, const struct pmuraw_definition *from)
+{
+	*to = (struct definition){
+		.name = strdup(from->name),
+		.terms = strdup(from->terms),
+		.description = strdup(from->description ? from->description : ""),
+		.pmu = from->pmu ? strdup(from->pmu) : NULL,
+		.cpus = from->cpus ? malloc(sizeof(*to->cpus)) : NULL,
+	};
+	if (to->cpus)
+		*to->cpus = *from->cpus;
+	return to->name && to->terms && to->description && !to->pmu == !from->pmu &&
+	       !to->cpus == !from->cpus;
+}
+
+int pmuraw_events_define(struct pmuraw_events *events, const struct pmuraw_definition *given)
+{
+	size_t count = events->nr_definitions;
+	struct pmuraw_definition definition;
+	int err;
+
+	err = pmr_copy_sized(&definition, sizeof(definition), given);
+	if (err)
+		return err;
+	if (!is_usable_name(definition.name) || !definition.terms)
+		return pmr_fail(
+			-EINVAL,
+			"'%.64s' cannot name an event; use up to %d letters, digits, '_', '.' and '-', and give its terms",
+			definition.name ? definition.name : "", NAME_SIZE / 2 - 1);
+
+	/* The array doubles whenever its count reaches a power of two. */
+	if (!(count & (count - 1))) {
+		struct definition *grown =
+			realloc(events->definitions, (2 * count + 1) * sizeof(*grown));
+
+		if (!grown)
+			return pmr_no_memory();
+		events->definitions = grown;
+	}
+
+	if (!copy_definition(&events->definitions[count], &definition)) {
+		free_definition(&events->definitions[count]);
+		return pmr_no_memory();
+	}
+	events->nr_definitions++;
+	return 0;
+}

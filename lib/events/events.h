@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#ifndef PMURAW_EVENTS_H
+#define PMURAW_EVENTS_H
+
+#include <linux/perf_event.h>
+
+#include "internal.h"
+
+#define NAME_SIZE 256
+#define NO_CODE UINT64_MAX
+
+/* One way to ask for an event. A core event takes the first that covers the CPU. */
+struct encoding {
+	uint32_t type;
+	uint64_t config[3];
+	bool by_name; /* and so not to be counted where the CPU denies having it */
+	bool cpu_wide;
+	struct pmuraw_cpuset cpus;
+};
+
+struct event {
+	struct pmuraw_event view;
+	const struct pmuraw_machine *machine;
+	char name[NAME_SIZE];
+	char unit[32];
+	size_t nr_encodings;
+	struct encoding *encodings;
+
+	/* For the perf back end only: */
+	bool pinned, exclude_guest, exclude_host;
+	unsigned int precise;
+	/* For the raw one only: */
+	bool indirect, has_counter;
+	uint64_t counter, preload;
+};
+
+struct definition {
+	char *name, *terms, *description, *pmu;
+	struct pmuraw_cpuset *cpus;
+};
+
+struct pmuraw_events {
+	const struct pmuraw_machine *machine;
+	size_t nr_definitions;
+	struct definition *definitions;
+	unsigned int nr_groups;
+	size_t count;
+	const struct pmuraw_event *array[PMURAW_MAX_LISTED_EVENTS];
+};
+
+static inline const struct event *event_of(const struct pmuraw_event *view)
+{
+	return (const struct event *)view;
+}
+
+/* events.c */
+struct event *pmr_event_append(struct pmuraw_events *events);
+void pmr_events_truncate(struct pmuraw_events *events, size_t count);
+struct encoding *pmr_event_add_encoding(struct event *event, uint32_t type, uint64_t config);
+const struct encoding *pmr_event_encoding(const struct event *event, int cpu);
+
+/* generic.c: perf's portable names. */
+int pmr_generic_find(struct event *event, const char *name);
+const char *pmr_generic_name(uint32_t type, uint64_t config);
+int pmr_generic_each(unsigned int classes, pmuraw_name_fn *visit, void *context);
+
+/* arm64.c */
+int pmr_arm64_find(struct event *event, const char *name);
+uint64_t pmr_arm64_code(const char *name);
+int pmr_arm64_each(pmuraw_name_fn *visit, void *context);
+const char *pmr_arm64_generic_name(uint64_t code);
+enum pmuraw_support pmr_arm64_support(const struct pmuraw_machine *machine, int cpu,
+				      const struct encoding *encoding, uint64_t *code);
+
+/* terms.c: what stands between the slashes of pmu/.../. */
+int pmr_terms_apply(struct event *event, const char *pmu_name, const char *terms,
+		    const struct pmuraw_cpuset *cpus);
+int pmr_alias_find(struct event *event, const char *name);
+int pmr_alias_each(const struct pmuraw_machine *machine, pmuraw_name_fn *visit, void *context);
+bool pmr_parse_raw_number(const char *text, uint64_t *config);
+
+/* tracepoint.c */
+int pmr_tracepoint_find(struct event *event, const char *name);
+int pmr_tracepoint_each(const struct pmuraw_machine *machine, pmuraw_name_fn *visit, void *context);
+
+/* names.c. The *_find functions return 1 if they know the name, 0 if not, or an error. */
+int pmr_name_find(const struct pmuraw_events *events, struct event *event, const char *name);
+int pmr_name_unknown(const struct pmuraw_events *events, const char *name);
+
+#endif /* PMURAW_EVENTS_H */

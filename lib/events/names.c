@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* All sources of names together: looking one up, listing them, and guessing at a misspelt one. */
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "events/events.h"
+
+static int find_defined(const struct pmuraw_events *events, struct event *event, const char *name)
+{
+	for (size_t i = 0; i < events->nr_definitions; i++) {
+		const struct definition *definition = &events->definitions[i];
+		size_t first = event->nr_encodings;
+		int err;
+
+		if (strcasecmp(name, definition->name) != 0)
+			continue;
+		err = pmr_terms_apply(event, definition->pmu, definition->terms, definition->cpus);
+		if (err)
+			return err;
+		while (first < event->nr_encodings)
+			event->encodings[first++].by_name = true;
+		/* The encodings of other PMUs add up, so a second definition would count twice. */
+		if (event->view.kind != PMURAW_EVENT_CORE)
+			break;
+	}
+	return event->nr_encodings > 0;
+}
+
+int pmr_name_find(const struct pmuraw_events *events, struct event *event, const char *name)
+{
+	int found = pmr_generic_find(event, name);
+	uint64_t config;
+
+	if (found)
+		return found;
+
+	found = find_defined(events, event, name);
+	/* The architecture's number serves on the CPUs that no definition covers. */
+	if (found >= 0 && events->machine->arm64 && event->view.kind == PMURAW_EVENT_CORE) {
+		int architectural = pmr_arm64_find(event, name);
+
+		found = architectural ? architectural : found;
+	}
+	if (found)
+		return found;
+
+	if (pmr_parse_raw_number(name, &config))
+		return pmr_event_add_encoding(event, PERF_TYPE_RAW, config) ? 1 : pmr_no_memory();
+	return pmr_alias_find(event, name);
+}
+
+static int each_defined(const struct pmuraw_events *events, pmuraw_name_fn *visit, void *context)
+{
+	int result = 0;
+
+	for (size_t i = 0; i < events->nr_definitions && !result; i++) {
+		const struct definition *definition = &events->definitions[i];
+
+		if (!events->machine->arm64 || pmr_arm64_code(definition->name) == NO_CODE)
+			result = visit(context, definition->name, definition->description);
+	}
+	return result;
+}
+
+int pmuraw_events_each_name(const struct pmuraw_events *events, unsigned int classes,
+			    pmuraw_name_fn *visit, void *context)
+{
+	int result = pmr_generic_each(classes, visit, context);
+
+	if (!result && classes & PMURAW_NAMES_RAW && events->machine->arm64)
+		result = pmr_arm64_each(visit, context);
+	if (!result && classes & PMURAW_NAMES_RAW)
+		result = each_defined(events, visit, context);
+	if (!result && classes & PMURAW_NAMES_PMU)
+		result = pmr_alias_each(events->machine, visit, context);
+	if (!result && classes & PMURAW_NAMES_TRACEPOINT)
+		result = pmr_tracepoint_each(events->machine, visit, context);
+	return result;
+}
+
+static int fold(char letter)
+{
+	return letter == '_' ? '-' : tolower((unsigned char)letter);
+}
+
+static size_t smaller(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
+/* Levenshtein's distance, blind to case and to '_' for '-'. @typed is below NAME_SIZE. */
+static size_t distance(const char *typed, const char *known)
+{
+	size_t length = strlen(typed), row[NAME_SIZE];
+
+	for (size_t j = 0; j <= length; j++)
+		row[j] = j;
+
+	for (; *known; known++) {
+		size_t diagonal = row[0]++;
+
+		for (size_t j = 1; j <= length; j++) {
+			size_t replace = diagonal + (fold(typed[j - 1]) != fold(*known));
+
+			diagonal = row[j];
+			row[j] = smaller(replace, smaller(row[j], row[j - 1]) + 1);
+		}
+	}
+	return row[length];
+}
+
+struct guess {
+	const char *typed;
+	size_t distance;
+	char best[NAME_SIZE];
+};
+
+static int consider(void *context, const char *name, const char *description)
+{
+	struct guess *guess = context;
+	size_t edits = distance(guess->typed, name);
+
+	(void)description;
+	if (edits < guess->distance) {
+		guess->distance = edits;
+		snprintf(guess->best, sizeof(guess->best), "%s", name);
+	}
+	return 0;
+}
+
+int pmr_name_unknown(const struct pmuraw_events *events, const char *name)
+{
+	struct guess guess = { .typed = name, .distance = smaller(strlen(name) / 4 + 2, 5) };
+
+	pmuraw_events_each_name(
+		events, strchr(name, ':') ? PMURAW_NAMES_TRACEPOINT : ~PMURAW_NAMES_TRACEPOINT,
+		consider, &guess);
+	if (*guess.best)
+		return pmr_fail(-ENOENT, "unknown event '%s'; did you mean '%s'?", name,
+				guess.best);
+	return pmr_fail(-ENOENT,
+			"unknown event '%s'; 'pmuraw list' has the names, and rNN takes a number",
+			name);
+}

@@ -1,0 +1,254 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/*
+ * perf's event syntax:
+ *
+ *	list  = item { "," item }
+ *	item  = event | "{" event { "," event } "}" [ ":" modifiers ]
+ *	event = name [ ":" modifiers ] | pmu "/" terms "/" [ [ ":" ] modifiers ]
+ *	      | system ":" tracepoint [ ":" modifiers ]
+ */
+#include <fnmatch.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "events/events.h"
+
+#define BLANKS " \t\r\n"
+#define MODIFIERS "ukhGHDp"
+#define MAX_PRECISE 3
+
+static int apply_modifiers(struct event *event, const char *modifiers)
+{
+	bool guest = strchr(modifiers, 'G'), host = strchr(modifiers, 'H');
+
+	for (const char *letter = modifiers; *letter; letter++) {
+		if (!strchr(MODIFIERS, *letter))
+			return pmr_fail(-EINVAL,
+					"unknown modifier in ':%s'; use u, k, h, G, H, D or p",
+					modifiers);
+
+		event->view.levels |= (*letter == 'u' ? PMURAW_LEVEL_USER : 0) |
+				      (*letter == 'k' ? PMURAW_LEVEL_KERNEL : 0) |
+				      (*letter == 'h' ? PMURAW_LEVEL_HYP : 0);
+		event->pinned |= *letter == 'D';
+		event->precise += *letter == 'p';
+	}
+	event->exclude_host |= guest && !host;
+	event->exclude_guest |= host && !guest;
+
+	if (event->precise > MAX_PRECISE)
+		return pmr_fail(-EINVAL,
+				"':%s' asks for more precision than there is; use up to ppp",
+				modifiers);
+	return 0;
+}
+
+static int new_event(struct pmuraw_events *events, const char *text, struct event **event)
+{
+	if (events->count == PMURAW_MAX_LISTED_EVENTS)
+		return pmr_fail(-E2BIG, "a list holds up to %d events; ask for fewer",
+				PMURAW_MAX_LISTED_EVENTS);
+
+	*event = pmr_event_append(events);
+	if (!*event)
+		return pmr_no_memory();
+	snprintf((*event)->name, sizeof((*event)->name), "%s", text);
+	(*event)->view.group = ++events->nr_groups;
+	return 0;
+}
+
+struct wildcard {
+	struct pmuraw_events *events;
+	const char *pattern, *modifiers;
+};
+
+static int add_if_matching(void *context, const char *name, const char *description)
+{
+	const struct wildcard *wildcard = context;
+	struct event *event;
+	char text[NAME_SIZE];
+	int err;
+
+	(void)description;
+	if (fnmatch(wildcard->pattern, name, 0))
+		return 0;
+
+	snprintf(text, sizeof(text), "%s%s%s", name, *wildcard->modifiers ? ":" : "",
+		 wildcard->modifiers);
+	err = new_event(wildcard->events, text, &event);
+	if (!err)
+		err = pmr_tracepoint_find(event, name);
+	return err < 0 ? err : apply_modifiers(event, wildcard->modifiers);
+}
+
+/* Cuts @text at its first colon, and returns what came after. */
+static char *cut_modifiers(char *text)
+{
+	char *colon = strchr(text, ':');
+
+	if (!colon)
+		return text + strlen(text);
+	*colon = '\0';
+	return colon + 1;
+}
+
+/* @event is the list's last, and a wildcard replaces it with all that match. */
+static int parse_tracepoint(struct pmuraw_events *events, struct event *event, char *text)
+{
+	struct wildcard wildcard = { events, text, cut_modifiers(strchr(text, ':') + 1) };
+	size_t first = events->count - 1;
+	int result;
+
+	if (strpbrk(text, "*?")) {
+		pmr_events_truncate(events, first);
+		result = pmr_tracepoint_each(events->machine, add_if_matching, &wildcard);
+		return result || events->count > first ? result : pmr_name_unknown(events, text);
+	}
+
+	result = pmr_tracepoint_find(event, text);
+	if (result <= 0)
+		return result ? result : pmr_name_unknown(events, text);
+	return apply_modifiers(event, wildcard.modifiers);
+}
+
+static int parse_named(struct pmuraw_events *events, struct event *event, char *text)
+{
+	char *modifiers = cut_modifiers(text);
+	int found = pmr_name_find(events, event, text);
+
+	if (found)
+		return found < 0 ? found : apply_modifiers(event, modifiers);
+	if (!modifiers[strspn(modifiers, MODIFIERS)])
+		return pmr_name_unknown(events, text);
+
+	modifiers[-1] = ':';
+	return parse_tracepoint(events, event, text);
+}
+
+static int parse_with_terms(struct event *event, char *text)
+{
+	char *terms = strchr(text, '/'), *end = strchr(terms + 1, '/');
+	int err;
+
+	if (!end || terms == text)
+		return pmr_fail(-EINVAL, "'%s' is incomplete; write PMU/TERMS/", text);
+
+	*terms++ = '\0';
+	*end++ = '\0';
+	err = pmr_terms_apply(event, text, terms, NULL);
+	return err ? err : apply_modifiers(event, end + (*end == ':'));
+}
+
+/* Copies the text up to the next separator. Commas between slashes separate terms, not events. */
+static int take_word(const char **cursor, char *word)
+{
+	bool in_terms = false;
+	size_t length = 0;
+
+	for (; **cursor && (in_terms || !strchr(",{}" BLANKS, **cursor)); ++*cursor) {
+		if (length == NAME_SIZE - 1)
+			return pmr_fail(-E2BIG, "an event may take %d bytes; shorten it",
+					NAME_SIZE - 1);
+		in_terms ^= **cursor == '/';
+		if (!strchr(BLANKS, **cursor))
+			word[length++] = **cursor;
+	}
+	word[length] = '\0';
+	return 0;
+}
+
+/* Skips blanks, and then @token if it comes next. */
+static bool take(const char **cursor, char token)
+{
+	*cursor += strspn(*cursor, BLANKS);
+	if (**cursor != token)
+		return false;
+	++*cursor;
+	*cursor += strspn(*cursor, BLANKS);
+	return true;
+}
+
+static int syntax_error(const char *cursor, const char *wanted)
+{
+	if (!*cursor)
+		return pmr_fail(-EINVAL, "the event list ends where %s should come", wanted);
+	return pmr_fail(-EINVAL, "the event list has '%.32s' where %s should come", cursor, wanted);
+}
+
+static int parse_event(struct pmuraw_events *events, const char **cursor)
+{
+	char text[NAME_SIZE];
+	struct event *event;
+	int err;
+
+	err = take_word(cursor, text);
+	if (!err && !*text)
+		err = syntax_error(*cursor, "an event");
+	if (!err)
+		err = new_event(events, text, &event);
+	if (err)
+		return err;
+	return strchr(text, '/') ? parse_with_terms(event, text) : parse_named(events, event, text);
+}
+
+static int join_group(struct event *event, unsigned int group, const char *modifiers)
+{
+	size_t length = strlen(event->name);
+	bool has_modifiers = event->view.levels || event->pinned || event->precise;
+
+	event->view.group = group;
+	if (*modifiers)
+		snprintf(event->name + length, sizeof(event->name) - length, "%s%s",
+			 has_modifiers ? "" : ":", modifiers);
+	return apply_modifiers(event, modifiers);
+}
+
+static int parse_group(struct pmuraw_events *events, const char **cursor)
+{
+	unsigned int group = ++events->nr_groups;
+	char modifiers[NAME_SIZE] = "";
+	size_t first = events->count;
+	int err;
+
+	do {
+		err = parse_event(events, cursor);
+	} while (!err && take(cursor, ','));
+
+	if (!err && !take(cursor, '}'))
+		err = syntax_error(*cursor, "'}'");
+	if (!err && take(cursor, ':'))
+		err = take_word(cursor, modifiers);
+
+	for (size_t i = first; i < events->count && !err; i++)
+		err = join_group((struct event *)events->array[i], group, modifiers);
+	return err;
+}
+
+static void finish(struct event *event)
+{
+	struct pmuraw_event *view = &event->view;
+
+	if (!view->levels)
+		view->levels = PMURAW_LEVEL_USER | PMURAW_LEVEL_KERNEL | PMURAW_LEVEL_HYP;
+	if (!view->generic && view->kind == PMURAW_EVENT_CORE && event->machine->arm64)
+		view->generic = pmr_arm64_generic_name(event->encodings[0].config[0]);
+}
+
+int pmuraw_events_parse(struct pmuraw_events *events, const char *text)
+{
+	size_t first = events->count;
+	int err;
+
+	do {
+		err = take(&text, '{') ? parse_group(events, &text) : parse_event(events, &text);
+	} while (!err && take(&text, ','));
+
+	if (!err && *text)
+		err = syntax_error(text, "a comma");
+	if (err)
+		pmr_events_truncate(events, first);
+
+	for (size_t i = first; i < events->count; i++)
+		finish((struct event *)events->array[i]);
+	return err;
+}

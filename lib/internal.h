@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Shared within the library. The prefix pmr_ keeps these apart in a static link. */
+#ifndef PMURAW_INTERNAL_H
+#define PMURAW_INTERNAL_H
+
+#include <errno.h>
+#include <limits.h>
+
+#include "pmuraw.h"
+#include "uapi/pmuraw.h"
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+
+#define REASON_SIZE 512
+
+/* error.c */
+void pmr_set_reason(const char *format, ...) PRINTF_LIKE(1, 2);
+void pmr_prefix_reason(const char *format, ...) PRINTF_LIKE(1, 2);
+int pmr_copy_sized(void *to, size_t known, const void *from);
+
+/* Sets the reason, and is @err. */
+#define pmr_fail(err, ...) (pmr_set_reason(__VA_ARGS__), (err))
+#define pmr_no_memory() pmr_fail(-ENOMEM, "out of memory")
+
+/* A PMU as perf shows it in sysfs. */
+struct pmu {
+	char name[NAME_MAX + 1];
+	uint32_t type;
+	bool core;
+	bool cpu_wide; /* it counts for a part of the machine, not for tasks */
+	struct pmuraw_cpuset cpus; /* of a core PMU; or else where to open a CPU-wide one */
+};
+
+struct machine_cpu {
+	struct pmuraw_cpu view;
+	struct pmuraw_ioc_cpu raw;
+	char unavailable[REASON_SIZE / 2];
+};
+
+struct pmuraw_machine {
+	char *root;
+	bool arm64;
+	int nr_cpus;
+	struct machine_cpu *cpus;
+	struct pmuraw_cpuset present, online;
+	size_t nr_pmus;
+	struct pmu *pmus;
+
+	struct pmuraw_module module;
+	struct pmuraw_ioc_info info;
+	int module_error;
+	char module_unavailable[REASON_SIZE];
+};
+
+/* machine.c */
+int pmr_check_cpu(const struct pmuraw_machine *machine, int cpu);
+
+/* sysfs.c: paths are relative to the machine's root. */
+#define PMU_DIRECTORY "/sys/bus/event_source/devices"
+
+typedef int entry_fn(void *context, const char *name);
+bool pmr_read_text(const struct pmuraw_machine *machine, char *text, size_t size,
+		   const char *format, ...) PRINTF_LIKE(4, 5);
+int pmr_each_entry(const struct pmuraw_machine *machine, entry_fn *visit, void *context,
+		   const char *format, ...) PRINTF_LIKE(4, 5);
+int pmr_load_pmus(struct pmuraw_machine *machine);
+
+/* device.c */
+int pmr_device_open(const struct pmuraw_machine *machine);
+int pmr_device_call(int fd, unsigned long command, void *argument, struct pmuraw_ioc_error *error);
+void pmr_device_explain(const struct pmuraw_ioc_error *error, int err);
+
+#endif /* PMURAW_INTERNAL_H */

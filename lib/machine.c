@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* A snapshot of the CPUs, from sysfs and, where it is loaded, from the module. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "internal.h"
+
+#define CPU_DIRECTORY "/sys/devices/system/cpu"
+#define MIDR_EL1 PMURAW_SYSREG(3, 0, 0, 0, 0)
+
+static int read_cpu_list(const struct pmuraw_machine *machine, const char *file,
+			 struct pmuraw_cpuset *set)
+{
+	char text[4096];
+
+	if (!pmr_read_text(machine, text, sizeof(text), CPU_DIRECTORY "/%s", file))
+		return pmr_fail(-ENODEV, "cannot read %s" CPU_DIRECTORY "/%s; is sysfs mounted?",
+				machine->root, file);
+	return pmuraw_cpuset_parse(set, text);
+}
+
+static void describe_from_sysfs(struct pmuraw_machine *machine, int id)
+{
+	struct pmuraw_cpu *cpu = &machine->cpus[id].view;
+	char text[32];
+
+	cpu->id = id;
+	cpu->online = pmuraw_cpuset_has(&machine->online, id);
+	cpu->unavailable = machine->module_unavailable;
+
+	if (pmr_read_text(machine, text, sizeof(text),
+			  CPU_DIRECTORY "/cpu%d/regs/identification/midr_el1", id)) {
+		machine->arm64 = true;
+		cpu->identity = strtoull(text, NULL, 16);
+	}
+	for (size_t i = 0; i < machine->nr_pmus; i++)
+		if (machine->pmus[i].core && pmuraw_cpuset_has(&machine->pmus[i].cpus, id))
+			cpu->perf_pmu = machine->pmus[i].name;
+}
+
+static int describe_from_module(struct pmuraw_machine *machine, int fd, int id)
+{
+	struct machine_cpu *entry = &machine->cpus[id];
+	struct pmuraw_ioc_cpu *raw = &entry->raw;
+	struct pmuraw_cpu *cpu = &entry->view;
+	int err;
+
+	*raw = (struct pmuraw_ioc_cpu){ .size = sizeof(*raw), .cpu = (uint32_t)id };
+	err = pmr_device_call(fd, PMURAW_IOC_CPU, raw, NULL);
+	if (err)
+		return err;
+
+	cpu->mode = (enum pmuraw_mode)raw->mode;
+	cpu->hyp_kernel = raw->flags & PMURAW_CPUF_HYP_KERNEL;
+	cpu->counter_bits = raw->counter_bits;
+	cpu->interrupt = raw->interrupt;
+	cpu->implemented = raw->implemented;
+	cpu->usable = raw->usable;
+	cpu->held = raw->held;
+	cpu->foreign = raw->foreign;
+	pmuraw_machine_id_register(machine, id, MIDR_EL1, &cpu->identity);
+
+	cpu->unavailable = NULL;
+	if (cpu->mode == PMURAW_MODE_NONE) {
+		pmr_device_explain(&(struct pmuraw_ioc_error){ .why = raw->why }, -ENODEV);
+		snprintf(entry->unavailable, sizeof(entry->unavailable), "%s", pmuraw_error());
+		cpu->unavailable = entry->unavailable;
+	}
+	return 0;
+}
+
+static int ask_module(struct pmuraw_machine *machine, int fd)
+{
+	struct pmuraw_ioc_info *info = &machine->info;
+	int err;
+
+	info->size = sizeof(*info);
+	err = pmr_device_call(fd, PMURAW_IOC_INFO, info, NULL);
+	pmuraw_for_each_cpu(id, &machine->present)
+		if (!err)
+			err = describe_from_module(machine, fd, id);
+	if (err)
+		return err;
+
+	machine->module = (struct pmuraw_module){
+		.version = info->version,
+		.build = info->build,
+		.simulated = info->flags & PMURAW_INFO_SIMULATED,
+		.traced = info->flags & PMURAW_INFO_TRACED,
+		.follows_tasks = info->features & PMURAW_FEAT_TASKS,
+	};
+	return 0;
+}
+
+static void load_module_view(struct pmuraw_machine *machine)
+{
+	int fd = pmr_device_open(machine);
+
+	machine->module_error = fd < 0 ? fd : ask_module(machine, fd);
+	if (fd >= 0)
+		close(fd);
+	if (!machine->module_error)
+		return;
+
+	snprintf(machine->module_unavailable, sizeof(machine->module_unavailable), "%s",
+		 pmuraw_error());
+	machine->module.unavailable = machine->module_unavailable;
+}
+
+static bool alike(const struct pmuraw_cpu *a, const struct pmuraw_cpu *b)
+{
+	return a->identity == b->identity && a->perf_pmu == b->perf_pmu && a->mode == b->mode &&
+	       a->implemented == b->implemented;
+}
+
+static void sort_into_core_types(struct pmuraw_machine *machine)
+{
+	int types = 0;
+
+	pmuraw_for_each_cpu(id, &machine->present) {
+		struct pmuraw_cpu *cpu = &machine->cpus[id].view;
+
+		cpu->core_type = -1;
+		if (!cpu->online)
+			continue;
+		for (int other = 0; other < id && cpu->core_type < 0; other++)
+			if (machine->cpus[other].view.online &&
+			    alike(cpu, &machine->cpus[other].view))
+				cpu->core_type = machine->cpus[other].view.core_type;
+		if (cpu->core_type < 0)
+			cpu->core_type = types++;
+	}
+}
+
+static int load(struct pmuraw_machine *machine)
+{
+	int err;
+
+	err = read_cpu_list(machine, "online", &machine->online);
+	if (!err)
+		err = read_cpu_list(machine, "present", &machine->present);
+	if (err)
+		return err;
+
+	machine->nr_cpus = 1;
+	pmuraw_for_each_cpu(id, &machine->online)
+		pmuraw_cpuset_add(&machine->present, id);
+	pmuraw_for_each_cpu(id, &machine->present)
+		machine->nr_cpus = id + 1;
+	machine->cpus = calloc((size_t)machine->nr_cpus, sizeof(*machine->cpus));
+	if (!machine->cpus)
+		return pmr_no_memory();
+
+	err = pmr_load_pmus(machine);
+	if (err)
+		return err;
+
+	pmuraw_for_each_cpu(id, &machine->present)
+		describe_from_sysfs(machine, id);
+	load_module_view(machine);
+	sort_into_core_types(machine);
+	return 0;
+}
+
+int pmuraw_machine_open_at(const char *root, struct pmuraw_machine **result)
+{
+	struct pmuraw_machine *machine = calloc(1, sizeof(*machine));
+	int err;
+
+	if (!machine)
+		return pmr_no_memory();
+
+#ifdef __aarch64__
+	machine->arm64 = !*root;
+#endif
+	machine->root = strdup(root);
+	err = machine->root ? load(machine) : pmr_no_memory();
+	if (err) {
+		pmuraw_machine_close(machine);
+		return err;
+	}
+	*result = machine;
+	return 0;
+}
+
+int pmuraw_machine_open(struct pmuraw_machine **machine)
+{
+	return pmuraw_machine_open_at("", machine);
+}
+
+void pmuraw_machine_close(struct pmuraw_machine *machine)
+{
+	if (!machine)
+		return;
+	free(machine->pmus);
+	free(machine->cpus);
+	free(machine->root);
+	free(machine);
+}
+
+const struct pmuraw_module *pmuraw_machine_module(const struct pmuraw_machine *machine)
+{
+	return &machine->module;
+}
+
+const struct pmuraw_cpuset *pmuraw_machine_online(const struct pmuraw_machine *machine)
+{
+	return &machine->online;
+}
+
+const struct pmuraw_cpu *pmuraw_machine_cpu(const struct pmuraw_machine *machine, int cpu)
+{
+	return pmuraw_cpuset_has(&machine->present, cpu) ? &machine->cpus[cpu].view : NULL;
+}
+
+bool pmuraw_machine_id_register(const struct pmuraw_machine *machine, int cpu, uint32_t reg,
+				uint64_t *value)
+{
+	const struct pmuraw_ioc_cpu *raw;
+
+	if (!pmuraw_machine_cpu(machine, cpu))
+		return false;
+
+	raw = &machine->cpus[cpu].raw;
+	for (uint32_t i = 0; i < raw->nr_id_regs; i++) {
+		if (raw->id_regs[i].reg == reg) {
+			*value = raw->id_regs[i].value;
+			return true;
+		}
+	}
+	return false;
+}
+
+int pmr_check_cpu(const struct pmuraw_machine *machine, int cpu)
+{
+	if (!pmuraw_machine_cpu(machine, cpu))
+		return pmr_fail(-EINVAL, "there is no CPU %d; the highest is %d", cpu,
+				machine->nr_cpus - 1);
+	if (!pmuraw_cpuset_has(&machine->online, cpu))
+		return pmr_fail(-ENODEV,
+				"CPU %d is offline; write 1 to " CPU_DIRECTORY "/cpu%d/online", cpu,
+				cpu);
+	return 0;
+}

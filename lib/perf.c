@@ -1,0 +1,421 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* The perf_event back end: one descriptor for each event, task and CPU. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "session.h"
+
+#define ANY_CPU (-1)
+#define ANY_TASK (-1)
+
+struct perf_counter {
+	int fd;
+	struct tally *tally;
+	pid_t task;
+	int cpu;
+	bool leader, on_exec;
+	uint64_t config;
+};
+
+struct reading {
+	uint64_t value, enabled_ns, running_ns;
+};
+
+static int explain_denial(const struct pmuraw_session *session, const struct perf_counter *counter)
+{
+	bool kernel = counter->tally->event->view.levels & PMURAW_LEVEL_KERNEL;
+	char paranoid[16] = "unknown";
+
+	pmr_read_text(session->machine, paranoid, sizeof(paranoid),
+		      "/proc/sys/kernel/perf_event_paranoid");
+	return pmr_fail(
+		-EACCES,
+		"%s: perf_event denies permission (kernel.perf_event_paranoid is %s); run as root, %sor lower that setting",
+		counter->tally->event->name, paranoid,
+		kernel && counter->task != ANY_TASK ? "count user space alone with :u, " : "");
+}
+
+/* Returns 0 if the machine merely lacks the event. */
+static int explain_failure(const struct pmuraw_session *session, const struct perf_counter *counter,
+			   uint32_t type, int err)
+{
+	const char *name = counter->tally->event->name;
+
+	switch (err) {
+	case ENOENT:
+	case ENODEV:
+	case ENXIO:
+	case ENOSYS:
+	case EOPNOTSUPP:
+		return 0;
+	case EACCES:
+	case EPERM:
+		return explain_denial(session, counter);
+	case ESRCH:
+		return pmr_fail(-ESRCH, "there is no task %d; check the number", counter->task);
+	case EMFILE:
+		return pmr_fail(-EMFILE, "%s: out of file descriptors; raise 'ulimit -n'", name);
+	case EINVAL:
+		if (!counter->leader)
+			return pmr_fail(
+				-EBUSY,
+				"%s: perf_event will not count it with the rest of its group; make the group smaller",
+				name);
+		if (type == PERF_TYPE_HW_CACHE)
+			return 0;
+		return pmr_fail(
+			-EINVAL,
+			"%s: perf_event rejects it; check its terms, and drop its modifiers", name);
+	default:
+		return pmr_fail(-err, "%s: perf_event_open: %s; see dmesg", name, strerror(err));
+	}
+}
+
+static struct perf_event_attr make_attr(const struct pmuraw_session *session,
+					const struct perf_counter *counter,
+					const struct encoding *encoding)
+{
+	const struct event *event = counter->tally->event;
+
+	return (struct perf_event_attr){
+		.type = encoding->type,
+		.size = sizeof(struct perf_event_attr),
+		.config = encoding->config[0],
+		.config1 = encoding->config[1],
+		.config2 = encoding->config[2],
+		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
+		.disabled = counter->leader,
+		.pinned = counter->leader && event->pinned,
+		.enable_on_exec = counter->leader && counter->on_exec,
+		.inherit = counter->task != ANY_TASK && session->flags & PMURAW_INHERIT,
+		.exclude_user = !(event->view.levels & PMURAW_LEVEL_USER),
+		.exclude_kernel = !(event->view.levels & PMURAW_LEVEL_KERNEL),
+		.exclude_hv = !(event->view.levels & PMURAW_LEVEL_HYP),
+		.exclude_guest = event->exclude_guest,
+		.exclude_host = event->exclude_host,
+		.precise_ip = event->precise & 3,
+	};
+}
+
+static int remember(struct perf_side *perf, const struct perf_counter *counter)
+{
+	struct perf_counter *grown =
+		realloc(perf->counters, (perf->nr_counters + 1) * sizeof(*grown));
+
+	if (!grown) {
+		close(counter->fd);
+		return pmr_no_memory();
+	}
+	perf->counters = grown;
+	perf->counters[perf->nr_counters++] = *counter;
+	return 0;
+}
+
+/* The first to be opened with *@leader at -1 becomes the leader. */
+static int open_counter(struct pmuraw_session *session, struct tally *tally,
+			const struct encoding *encoding, pid_t task, int cpu, int *leader)
+{
+	struct perf_counter counter = {
+		.tally = tally,
+		.task = task,
+		.cpu = cpu,
+		.leader = *leader < 0,
+		.on_exec = task != ANY_TASK && session->flags & PMURAW_ON_EXEC,
+		.config = encoding->config[0],
+	};
+	struct perf_event_attr attr = make_attr(session, &counter, encoding);
+
+	counter.fd =
+		(int)syscall(SYS_perf_event_open, &attr, task, cpu, *leader, PERF_FLAG_FD_CLOEXEC);
+	if (counter.fd < 0)
+		return explain_failure(session, &counter, attr.type, errno);
+
+	if (counter.leader)
+		*leader = counter.fd;
+	return remember(&session->perf, &counter);
+}
+
+static bool is_ours(const struct tally *tally)
+{
+	return tally->total.backend == PMURAW_BACKEND_PERF;
+}
+
+static bool is_cpu_wide(const struct tally *tally)
+{
+	return tally->event->encodings[0].cpu_wide;
+}
+
+/* The kernel takes any number as a raw event, and would count 0 of one that the CPU lacks. */
+static bool is_denied(const struct event *event, const struct encoding *encoding, int cpu)
+{
+	return encoding->by_name && encoding->type != PERF_TYPE_HARDWARE &&
+	       encoding->type != PERF_TYPE_HW_CACHE &&
+	       pmuraw_event_support(&event->view, cpu, NULL) == PMURAW_SUPPORT_NO;
+}
+
+static int open_on(struct pmuraw_session *session, pid_t task, int cpu)
+{
+	int like = cpu == ANY_CPU ? pmuraw_cpuset_next(&session->machine->online, -1) : cpu;
+	unsigned int group = 0;
+	int leader = -1, err = 0;
+
+	for_each_tally(tally, session) {
+		const struct encoding *encoding = pmr_event_encoding(tally->event, like);
+
+		if (err || !is_ours(tally) || is_cpu_wide(tally) || !encoding)
+			continue;
+		if (tally->event->view.group != group)
+			leader = -1;
+		group = tally->event->view.group;
+
+		if (cpu != ANY_CPU)
+			pmr_tally_cpu(tally, cpu);
+		if (!is_denied(tally->event, encoding, like))
+			err = open_counter(session, tally, encoding, task, cpu, &leader);
+	}
+	return err;
+}
+
+/* A descriptor that follows a task anywhere counts on one kind of core only. */
+static bool needs_each_cpu(const struct pmuraw_session *session)
+{
+	const struct pmuraw_machine *machine = session->machine;
+
+	if (session->chosen_cpus)
+		return true;
+
+	for (size_t i = 0; i < session->nr_tallies; i++) {
+		const struct tally *tally = &session->tallies[i];
+
+		if (!is_ours(tally) || tally->event->view.kind != PMURAW_EVENT_CORE)
+			continue;
+		pmuraw_for_each_cpu(cpu, &machine->online)
+			if (machine->cpus[cpu].view.core_type ||
+			    !pmuraw_cpuset_has(&tally->event->encodings[0].cpus, cpu))
+				return true;
+	}
+	return false;
+}
+
+static int open_for(struct pmuraw_session *session, pid_t task)
+{
+	int err = 0;
+
+	if (!needs_each_cpu(session))
+		return open_on(session, task, ANY_CPU);
+
+	pmuraw_for_each_cpu(cpu, &session->cpus)
+		if (!err && pmuraw_cpuset_has(&session->machine->online, cpu))
+			err = open_on(session, task, cpu);
+	return err;
+}
+
+static bool is_open_for(const struct perf_side *perf, pid_t task)
+{
+	for (size_t i = 0; i < perf->nr_counters; i++)
+		if (perf->counters[i].task == task)
+			return true;
+	return false;
+}
+
+/* A task that is named twice is counted once. */
+static int open_thread(struct pmuraw_session *session, pid_t task)
+{
+	if (task < 0)
+		return pmr_fail(-ESRCH, "there is no task %d; check the number", task);
+	task = task ? task : (pid_t)syscall(SYS_gettid);
+	return is_open_for(&session->perf, task) ? 0 : open_for(session, task);
+}
+
+struct process_walk {
+	struct pmuraw_session *session;
+	bool found;
+};
+
+/* A thread may have ended since it was listed. */
+static int open_listed_thread(void *context, const char *name)
+{
+	struct process_walk *walk = context;
+	int err = open_thread(walk->session, (pid_t)strtol(name, NULL, 10));
+
+	walk->found |= err != -ESRCH;
+	return err == -ESRCH ? 0 : err;
+}
+
+static int open_process(struct pmuraw_session *session, pid_t pid)
+{
+	struct process_walk walk = { session, false };
+	int err = pmr_each_entry(session->machine, open_listed_thread, &walk, "/proc/%d/task",
+				 pid ? pid : getpid());
+
+	return err || walk.found ? err :
+				   pmr_fail(-ESRCH, "there is no task %d; check the number", pid);
+}
+
+/* Such a PMU counts for its part of the machine, on the CPU that it names, whatever the target. */
+static int open_cpu_wide(struct pmuraw_session *session, struct tally *tally)
+{
+	int err = 0;
+
+	for (size_t i = 0; i < tally->event->nr_encodings; i++) {
+		const struct encoding *encoding = &tally->event->encodings[i];
+
+		pmuraw_for_each_cpu(cpu, &encoding->cpus) {
+			int leader = -1;
+
+			if (err || !pmuraw_machine_cpu(session->machine, cpu))
+				continue;
+			pmr_tally_cpu(tally, cpu);
+			err = open_counter(session, tally, encoding, ANY_TASK, cpu, &leader);
+		}
+	}
+	return err;
+}
+
+int pmr_perf_open(struct pmuraw_session *session, const struct pmuraw_target *target)
+{
+	bool follows_target = false;
+	int err = 0;
+
+	for_each_tally(tally, session) {
+		const struct event *event = tally->event;
+
+		if (err || !is_ours(tally))
+			continue;
+		if (event->has_counter || event->preload || event->indirect)
+			err = pmr_fail(
+				-EOPNOTSUPP,
+				"%s: perf_event has no counter, preload or indirect term; use the raw back end",
+				event->name);
+		else if (is_cpu_wide(tally))
+			err = open_cpu_wide(session, tally);
+		else
+			follows_target = true;
+	}
+	if (err || !follows_target)
+		return err;
+	if (session->cpu_wide)
+		return open_for(session, ANY_TASK);
+
+	for (size_t i = 0; i < target->nr_processes && !err; i++)
+		err = open_process(session, target->processes[i]);
+	for (size_t i = 0; i < target->nr_threads && !err; i++)
+		err = open_thread(session, target->threads[i]);
+	return err;
+}
+
+void pmr_perf_close(struct pmuraw_session *session)
+{
+	for (size_t i = session->perf.nr_counters; i--;)
+		close(session->perf.counters[i].fd);
+	free(session->perf.counters);
+}
+
+int pmr_perf_enable(struct pmuraw_session *session, bool enable)
+{
+	struct perf_side *perf = &session->perf;
+
+	for (size_t i = 0; i < perf->nr_counters; i++) {
+		const struct perf_counter *counter = &perf->counters[i];
+
+		if (!counter->leader || (enable && counter->on_exec && !perf->stopped_once))
+			continue;
+		if (ioctl(counter->fd, enable ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0))
+			return pmr_fail(-EIO, "%s: perf_event cannot switch it: %s",
+					counter->tally->event->name, strerror(errno));
+	}
+	perf->stopped_once |= !enable;
+	return 0;
+}
+
+/* A pinned event that has lost its counter reads as empty. */
+static bool read_counter(const struct perf_counter *counter, struct reading *reading)
+{
+	*reading = (struct reading){ 0 };
+	return read(counter->fd, reading, sizeof(*reading)) == sizeof(*reading);
+}
+
+static void add_reading(struct pmuraw_count *count, const struct perf_counter *counter,
+			const struct reading *reading, bool lost)
+{
+	count->state = (count->state & PMURAW_LOST) | (lost ? PMURAW_LOST : 0);
+	count->value += reading->value;
+	count->running_ns += reading->running_ns;
+	count->programmed = counter->config;
+}
+
+static void clear(struct pmuraw_count *count)
+{
+	if (count->backend)
+		*count = (struct pmuraw_count){ .state = PMURAW_UNSUPPORTED,
+						.backend = PMURAW_BACKEND_PERF,
+						.counter = -1 };
+}
+
+/*
+ * Each of a task's per-CPU descriptors is enabled for all its time, and runs for
+ * a part. They are switched one by one, so the shortest time is the one that
+ * all of them cover. Time on CPUs that were not chosen cannot be told from time
+ * without a counter, so it makes the count partial.
+ */
+static void read_tally(struct pmuraw_session *session, struct tally *tally)
+{
+	uint64_t task_enabled_ns = 0;
+	pid_t task = ANY_TASK;
+
+	clear(&tally->total);
+	for (int cpu = 0; cpu < session->machine->nr_cpus; cpu++)
+		clear(&tally->cpus[cpu]);
+
+	for (size_t i = 0; i < session->perf.nr_counters; i++) {
+		const struct perf_counter *counter = &session->perf.counters[i];
+		struct reading reading;
+		bool lost;
+
+		if (counter->tally != tally)
+			continue;
+		lost = !read_counter(counter, &reading);
+		add_reading(&tally->total, counter, &reading, lost);
+		if (counter->cpu != ANY_CPU) {
+			add_reading(&tally->cpus[counter->cpu], counter, &reading, lost);
+			tally->cpus[counter->cpu].enabled_ns += reading.enabled_ns;
+		}
+
+		if (counter->task == ANY_TASK || counter->task != task) {
+			tally->total.enabled_ns += task_enabled_ns;
+			task_enabled_ns = reading.enabled_ns;
+		} else if (reading.enabled_ns < task_enabled_ns) {
+			task_enabled_ns = reading.enabled_ns;
+		}
+		task = counter->task;
+	}
+	tally->total.enabled_ns += task_enabled_ns;
+}
+
+void pmr_perf_read(struct pmuraw_session *session)
+{
+	for_each_tally(tally, session)
+		if (is_ours(tally))
+			read_tally(session, tally);
+}
+
+uint64_t pmr_perf_value(struct pmuraw_session *session, const struct tally *tally)
+{
+	struct reading reading;
+	uint64_t value = 0;
+
+	for (size_t i = 0; i < session->perf.nr_counters; i++) {
+		if (session->perf.counters[i].tally != tally)
+			continue;
+		if (!read_counter(&session->perf.counters[i], &reading))
+			return pmr_fail(PMURAW_READ_FAILED,
+					"%s has lost its counter; stop the PMU's other users",
+					tally->event->name);
+		value += reading.value;
+	}
+	return value;
+}

@@ -1,0 +1,299 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* A session divides its events between the two back ends, and presents them as one. */
+#include <stdlib.h>
+
+#include "session.h"
+
+#define TASK_FLAGS (PMURAW_INHERIT | PMURAW_ON_EXEC | PMURAW_DIRECT)
+
+static int check_flags(const struct pmuraw_target *target)
+{
+	bool caller_alone = !target->cpus && !target->nr_processes && target->nr_threads == 1 &&
+			    !target->threads[0];
+
+	if (target->flags & ~(TASK_FLAGS | PMURAW_YIELD) || target->backend > PMURAW_BACKEND_PERF)
+		return pmr_fail(
+			-EINVAL,
+			"the target has a flag or back end that libpmuraw %s lacks; update it",
+			PMURAW_VERSION);
+	if (target->flags & TASK_FLAGS && !target->nr_processes && !target->nr_threads)
+		return pmr_fail(-EINVAL,
+				"the target's flags are about tasks; name one, or drop them");
+	if (target->flags & PMURAW_DIRECT && (target->flags != PMURAW_DIRECT || !caller_alone))
+		return pmr_fail(
+			-EINVAL,
+			"PMURAW_DIRECT is for the calling thread alone; drop the other targets and flags");
+	if (target->nr_processes + target->nr_threads > PMURAW_MAX_TASKS)
+		return pmr_fail(-E2BIG, "a session takes up to %d tasks; name fewer",
+				PMURAW_MAX_TASKS);
+	return 0;
+}
+
+static int check_target(const struct pmuraw_machine *machine, const struct pmuraw_target *target)
+{
+	int err = check_flags(target);
+
+	if (err || !target->cpus)
+		return err;
+	if (pmuraw_cpuset_next(target->cpus, -1) < 0)
+		return pmr_fail(-EINVAL, "the set of CPUs is empty; name one");
+
+	pmuraw_for_each_cpu(cpu, target->cpus) {
+		err = pmr_check_cpu(machine, cpu);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+/* Fails, with the reason, unless the module can count on one of the session's CPUs. */
+static int check_raw(const struct pmuraw_session *session)
+{
+	const struct pmuraw_machine *machine = session->machine;
+	int first = pmuraw_cpuset_next(&session->cpus, -1);
+
+	if (machine->module_error)
+		return pmr_fail(machine->module_error, "%s", machine->module.unavailable);
+	if (!session->cpu_wide && !machine->module.follows_tasks) {
+		pmr_device_explain(&(struct pmuraw_ioc_error){ .why = PMURAW_WHY_NO_TRACEPOINTS },
+				   0);
+		return -EOPNOTSUPP;
+	}
+
+	pmuraw_for_each_cpu(cpu, &session->cpus)
+		if (machine->cpus[cpu].view.mode != PMURAW_MODE_NONE)
+			return 0;
+	return pmr_fail(-ENODEV, "cpu%d: %s", first, machine->cpus[first].view.unavailable);
+}
+
+static int choose_backend(struct pmuraw_session *session, enum pmuraw_backend wanted)
+{
+	session->backend = wanted;
+	if (wanted == PMURAW_BACKEND_AUTO)
+		session->backend = check_raw(session) ? PMURAW_BACKEND_PERF : PMURAW_BACKEND_RAW;
+	return session->backend == PMURAW_BACKEND_RAW ? check_raw(session) : 0;
+}
+
+static int add_tallies(struct pmuraw_session *session, const struct pmuraw_event *const *events)
+{
+	for_each_tally(tally, session) {
+		const struct pmuraw_event *event = *events++;
+
+		tally->event = event_of(event);
+		if (tally->event->machine != session->machine)
+			return pmr_fail(-EINVAL,
+					"the events come from different machine handles; use one");
+
+		tally->raw_index = -1;
+		tally->total = (struct pmuraw_count){
+			.state = PMURAW_UNSUPPORTED,
+			.backend = event->kind == PMURAW_EVENT_CORE ? session->backend :
+								      PMURAW_BACKEND_PERF,
+			.counter = -1,
+		};
+		tally->cpus = calloc((size_t)session->machine->nr_cpus, sizeof(*tally->cpus));
+		if (!tally->cpus)
+			return pmr_no_memory();
+	}
+	return 0;
+}
+
+/* The back ends call this for each CPU that an event is meant for. */
+struct pmuraw_count *pmr_tally_cpu(struct tally *tally, int cpu)
+{
+	struct pmuraw_count *count = &tally->cpus[cpu];
+
+	if (!count->backend)
+		*count = (struct pmuraw_count){
+			.state = PMURAW_UNSUPPORTED,
+			.backend = tally->total.backend,
+			.counter = -1,
+		};
+	return count;
+}
+
+static int set_up(struct pmuraw_session *session, const struct pmuraw_event *const *events,
+		  const struct pmuraw_target *target)
+{
+	int err = check_target(session->machine, target);
+
+	session->flags = target->flags;
+	session->cpu_wide = !target->nr_processes && !target->nr_threads;
+	session->chosen_cpus = target->cpus;
+	session->cpus = target->cpus ? *target->cpus : session->machine->present;
+
+	if (!err)
+		err = choose_backend(session, target->backend);
+	if (!err)
+		err = add_tallies(session, events);
+	if (!err)
+		err = pmr_raw_open(session, target);
+	if (!err)
+		err = pmr_perf_open(session, target);
+	return err ? err : pmuraw_session_read(session);
+}
+
+int pmuraw_session_open(const struct pmuraw_event *const *events, size_t nr_events,
+			const struct pmuraw_target *given, struct pmuraw_session **result)
+{
+	static const pid_t calling_thread;
+	struct pmuraw_session *session;
+	struct pmuraw_target target;
+	int err;
+
+	err = pmr_copy_sized(&target, sizeof(target), given);
+	if (err)
+		return err;
+	if (!nr_events || nr_events > PMURAW_MAX_LISTED_EVENTS)
+		return pmr_fail(-EINVAL, "a session has 1 to %d events, not %zu",
+				PMURAW_MAX_LISTED_EVENTS, nr_events);
+	if (!target.cpus && !target.nr_processes && !target.nr_threads) {
+		target.threads = &calling_thread;
+		target.nr_threads = 1;
+	}
+
+	session = calloc(1, sizeof(*session) + nr_events * sizeof(session->tallies[0]));
+	if (!session)
+		return pmr_no_memory();
+	session->machine = event_of(events[0])->machine;
+	session->nr_tallies = nr_events;
+	session->raw.fd = -1;
+
+	err = set_up(session, events, &target);
+	if (err) {
+		pmuraw_session_close(session);
+		return err;
+	}
+	*result = session;
+	return 0;
+}
+
+void pmuraw_session_close(struct pmuraw_session *session)
+{
+	if (!session)
+		return;
+	pmr_perf_close(session);
+	pmr_raw_close(session);
+	for_each_tally(tally, session)
+		free(tally->cpus);
+	free(session);
+}
+
+enum pmuraw_backend pmuraw_session_backend(const struct pmuraw_session *session)
+{
+	return session->backend;
+}
+
+/* The raw side starts last and stops first, to count as little of the other as can be. */
+int pmuraw_session_start(struct pmuraw_session *session)
+{
+	int err = pmr_perf_enable(session, true);
+
+	if (!err)
+		err = pmr_raw_enable(session, true);
+	if (err)
+		pmr_perf_enable(session, false);
+	return err;
+}
+
+int pmuraw_session_stop(struct pmuraw_session *session)
+{
+	int raw_err = pmr_raw_enable(session, false);
+	int perf_err = pmr_perf_enable(session, false);
+
+	return perf_err ? perf_err : raw_err;
+}
+
+static void judge_times(struct pmuraw_count *count)
+{
+	if (count->state & PMURAW_UNSUPPORTED)
+		return;
+	if (!count->running_ns)
+		count->state |= PMURAW_NOT_COUNTED;
+	else if (count->running_ns < count->enabled_ns)
+		count->state |= PMURAW_PARTIAL;
+}
+
+/* For a task that may run anywhere, the times tell whether a CPU's lack of the event mattered. */
+static void judge(const struct pmuraw_session *session, struct tally *tally)
+{
+	judge_times(&tally->total);
+	for (int cpu = 0; cpu < session->machine->nr_cpus; cpu++) {
+		struct pmuraw_count *count = &tally->cpus[cpu];
+
+		if (!count->backend)
+			continue;
+		judge_times(count);
+		if (count->state & PMURAW_UNSUPPORTED && session->chosen_cpus &&
+		    !(tally->total.state & PMURAW_NO_VALUE))
+			tally->total.state |= PMURAW_PARTIAL;
+	}
+}
+
+int pmuraw_session_read(struct pmuraw_session *session)
+{
+	int err = pmr_raw_read(session);
+
+	if (err)
+		return err;
+
+	pmr_perf_read(session);
+	for_each_tally(tally, session)
+		judge(session, tally);
+	return 0;
+}
+
+const struct pmuraw_count *pmuraw_session_count(const struct pmuraw_session *session, size_t event,
+						int cpu)
+{
+	const struct tally *tally;
+
+	if (event >= session->nr_tallies || cpu < PMURAW_ALL_CPUS ||
+	    cpu >= session->machine->nr_cpus)
+		return NULL;
+
+	tally = &session->tallies[event];
+	if (cpu == PMURAW_ALL_CPUS)
+		return &tally->total;
+	return tally->cpus[cpu].backend ? &tally->cpus[cpu] : NULL;
+}
+
+static int check_readable(const struct pmuraw_session *session, size_t event)
+{
+	if (event >= session->nr_tallies)
+		return pmr_fail(
+			-EINVAL,
+			"the session has %zu events, counting from 0; there is no event %zu",
+			session->nr_tallies, event);
+	if (session->tallies[event].total.state & PMURAW_UNSUPPORTED)
+		return pmr_fail(-EOPNOTSUPP,
+				"this machine cannot count '%s'; 'pmuraw list' shows what it can",
+				session->tallies[event].event->name);
+	return 0;
+}
+
+uint64_t pmuraw_session_value(struct pmuraw_session *session, size_t event)
+{
+	if (event < session->nr_tallies && session->tallies[event].raw_index >= 0)
+		return pmr_raw_value(session, &session->tallies[event]);
+	if (check_readable(session, event))
+		return PMURAW_READ_FAILED;
+	return pmr_perf_value(session, &session->tallies[event]);
+}
+
+int pmuraw_session_reader(struct pmuraw_session *session, size_t event,
+			  struct pmuraw_reader *reader)
+{
+	int index, err = check_readable(session, event);
+
+	if (err)
+		return err;
+
+	*reader = (struct pmuraw_reader){ PMURAW_NOT_DIRECT, NULL, session, event };
+	index = session->tallies[event].raw_index;
+	if (session->raw.page && index >= 0) {
+		reader->counter = session->raw.page->events[index].index;
+		reader->base = (const uint64_t *)&session->raw.page->events[index].base;
+	}
+	return 0;
+}
