@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+O ?= build
+
+.PHONY: all help clean demo setup
+all:
+
+include mk/user.mk
+include mk/kmod.mk
+include mk/test.mk
+
+demo: setup
+	@tools/lab/demo
+
+setup:
+	@tools/lab/setup
+
+clean:
+	rm -rf $(addprefix $(O)/,obj examples tests fuzz static lab kmod kmod-model sanitized \
+		pmuraw libpmuraw.* *.ko .flags)
+
+define HELP
+make             the library, the tool and the examples, into $(O)/
+make static      $(O)/static/pmuraw, one self-contained file
+make kmod        $(O)/pmuraw.ko, against the kernel tree in KDIR
+make kmod-model  the same with a model in place of the hardware, for tests
+make demo        set up a Debian machine, and compare counts in an emulated arm64 guest
+make test        set up a Debian machine, and run the tests on it and in guests
+make test-host   only the tests that need no guest
+make test-full   also every kernel with every CPU, and the slow tests
+make bench       the cost of reading a counter, beside perf_event's
+make fuzz        each parser under libFuzzer, for FUZZ_SECONDS
+make lint        clang-format, clang-tidy, checkpatch, sparse and shellcheck
+make format      apply clang-format
+make setup       install the Debian packages that all this needs
+make clean
+
+Variables: O, KDIR, ARCH, CROSS_COMPILE, LLVM=1, CC, CPPFLAGS, CFLAGS, LDFLAGS, WERROR=
+endef
+
+help:
+	$(info $(HELP))
+	@:

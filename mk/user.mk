@@ -1,0 +1,81 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# The library, the tool and the examples.
+
+VERSION := $(shell cat VERSION)
+SONAME := libpmuraw.so.0
+
+# LLVM and CROSS_COMPILE choose the compiler as they do for the kernel.
+ifeq ($(origin CC),default)
+ifneq ($(LLVM),)
+TARGET := $(or $(notdir $(CROSS_COMPILE:%-=%)),$(if $(filter arm64,$(ARCH)),aarch64-linux-gnu))
+CC := $(filter %/,$(LLVM))clang$(filter -%,$(LLVM)) $(TARGET:%=--target=%)
+else
+CC := $(CROSS_COMPILE)gcc
+endif
+endif
+ifeq ($(origin AR),default)
+AR := $(CROSS_COMPILE)ar
+endif
+
+CFLAGS ?= -O2 -g
+WERROR ?= -Werror
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wundef
+
+# What each directory may see: the tool has only the library's public headers.
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE -Ilib/include
+INCLUDES_lib := -Ilib -Ikmod -DPMURAW_VERSION='"$(VERSION)"'
+INCLUDES_tools := -Itools/pmuraw
+INCLUDES_tests := -Itools/pmuraw -Ilib -Ikmod -Itests
+includes_of = $(INCLUDES_$(firstword $(subst /, ,$(1))))
+
+TOOL_LIBS := -ljansson -lpfm -lz -lm
+
+LIB_SOURCES := $(wildcard lib/*.c lib/*/*.c)
+TOOL_SOURCES := $(wildcard tools/pmuraw/*.c tools/pmuraw/*/*.c)
+objects_of = $(1:%.c=$(O)/obj/%.o)
+LIB_OBJECTS := $(call objects_of,$(LIB_SOURCES))
+TOOL_OBJECTS := $(call objects_of,$(TOOL_SOURCES))
+EXAMPLES := $(patsubst %.c,$(O)/%,$(wildcard examples/*.c))
+
+ifeq ($(V)$(findstring s,$(firstword -$(MAKEFLAGS))),)
+say = @printf '  %-5s %s\n' $(1) $@;
+endif
+link = $(call say,LD) mkdir -p $(@D) && $(CC) $(CFLAGS) $(LDFLAGS) -o $@
+
+.PHONY: static FORCE
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(O)/pmuraw $(O)/libpmuraw.so $(O)/libpmuraw.a $(EXAMPLES)
+static: $(O)/static/pmuraw
+
+# Another compiler or other flags must not reuse these objects.
+FLAGS := $(VERSION) $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+$(O)/.flags: FORCE
+	@mkdir -p $(@D)
+	@echo '$(FLAGS)' | cmp -s - $@ || echo '$(FLAGS)' >$@
+
+$(O)/obj/%.o: %.c $(O)/.flags
+	$(call say,CC) mkdir -p $(@D) && $(CC) $(LANGUAGE) $(call includes_of,$<) $(CPPFLAGS) \
+		$(WARNINGS) $(if $(filter tests/%,$<),,$(WERROR)) $(if $(filter lib/%,$<),-fPIC) \
+		$(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(O)/libpmuraw.a: $(LIB_OBJECTS)
+	$(call say,AR) rm -f $@ && $(AR) rcs $@ $^
+
+$(O)/$(SONAME): $(LIB_OBJECTS) lib/libpmuraw.map
+	$(link) -shared -Wl,-soname,$(SONAME),--version-script=lib/libpmuraw.map,-z,defs $(LIB_OBJECTS)
+
+$(O)/libpmuraw.so: $(O)/$(SONAME)
+	$(call say,LN) ln -sf $(SONAME) $@
+
+$(O)/pmuraw: $(TOOL_OBJECTS) $(O)/libpmuraw.a
+	$(link) $^ $(TOOL_LIBS)
+
+$(O)/static/pmuraw: $(TOOL_OBJECTS) $(O)/libpmuraw.a
+	$(link) -static $^ $(TOOL_LIBS)
+
+$(O)/examples/%: $(O)/obj/examples/%.o $(O)/libpmuraw.so
+	$(link) $< -L$(O) -lpmuraw -Wl,-rpath,'$$ORIGIN/..'
+
+-include $(wildcard $(O)/obj/*/*.d $(O)/obj/*/*/*.d $(O)/obj/*/*/*/*.d)

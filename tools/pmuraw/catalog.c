@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Gathers the names of events that only the tool knows. */
+#include "cli.h"
+#include "eventsfile.h"
+#include "textfile.h"
+
+struct pmuraw_events *open_catalog(const struct options *options)
+{
+	struct pmuraw_events *events;
+
+	check(pmuraw_events_new(machine(), &events));
+	for (size_t i = 0; i < options->event_files.count; i++) {
+		const char *path = options->event_files.items[i];
+		char *text = read_text_file(path, MAX_EVENTS_FILE);
+		bool foreign;
+
+		if (!text || !define_listed_events(machine(), events, text, &foreign))
+			die(STATUS_USAGE, "%s: %s", path, problem());
+		if (foreign)
+			note("%s is for a CPU that is not here; its numbers are used on every CPU",
+			     path);
+		free(text);
+	}
+	return events;
+}
+
+/* The vendors' names are many, and are loaded only when no other will do. */
+void add_events(struct pmuraw_events *events, const char *list)
+{
+	static bool has_vendor_events;
+	int err = pmuraw_events_parse(events, list);
+
+	if (err && !has_vendor_events) {
+		has_vendor_events = true;
+		define_vendor_events(events);
+		err = pmuraw_events_parse(events, list);
+	}
+	check(err);
+}

@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The commands, and the options and helpers that they have in common. */
+#ifndef PMURAW_CLI_H
+#define PMURAW_CLI_H
+
+#include <getopt.h>
+#include <jansson.h>
+#include <pmuraw.h>
+
+#include "util.h"
+
+struct command {
+	const char *name, *summary;
+	const char *usage; /* what --help prints */
+	int (*run)(int argc, char **argv);
+};
+
+extern const struct command info_command, list_command, stat_command, compare_command, regs_command;
+
+#define CYCLE_COUNTER 31
+#define INSTRUCTION_COUNTER 32
+#define NR_COUNTERS 33
+
+struct strings {
+	size_t count;
+	const char **items;
+};
+
+struct pids {
+	size_t count;
+	pid_t *items;
+};
+
+/* options.c */
+struct options {
+	bool json, all_cpus, has_cpus;
+	enum pmuraw_backend backend;
+	struct pmuraw_cpuset cpus;
+	struct strings events, event_files;
+	struct pids processes, threads;
+	unsigned int repeats; /* 0 unless given */
+	uint64_t duration_ns; /* 0 unless given */
+	char **command; /* NULL unless given */
+};
+
+enum {
+	OPTION_BACKEND = 256,
+	OPTION_DURATION,
+	OPTION_EVENTS_FILE,
+	OPTION_OWN, /* the first that a command may define for itself */
+};
+
+/* clang-format off */
+#define BASIC_OPTIONS \
+	{ "help", no_argument, NULL, 'h' }, \
+	{ "json", no_argument, NULL, 'j' }
+#define CPU_OPTIONS \
+	{ "all-cpus", no_argument, NULL, 'a' }, \
+	{ "cpu", required_argument, NULL, 'C' }
+#define EVENTS_FILE_OPTION \
+	{ "events-file", required_argument, NULL, OPTION_EVENTS_FILE }
+#define COUNTING_OPTIONS \
+	BASIC_OPTIONS, CPU_OPTIONS, EVENTS_FILE_OPTION, \
+	{ "event", required_argument, NULL, 'e' }, \
+	{ "pid", required_argument, NULL, 'p' }, \
+	{ "tid", required_argument, NULL, 't' }, \
+	{ "repeat", required_argument, NULL, 'r' }, \
+	{ "backend", required_argument, NULL, OPTION_BACKEND }, \
+	{ "duration", required_argument, NULL, OPTION_DURATION }
+/* clang-format on */
+
+#define MAX_REPEATS 1000
+
+/* Handles the common options, and returns the command's own, or -1 at the end. */
+int next_option(const struct command *command, const struct option *table, int argc, char **argv,
+		struct options *options);
+void strings_add(struct strings *strings, const char *item);
+bool names_tasks(const struct options *options);
+/* Whether the command is what is counted, and does not only set the time. */
+bool counts_command(const struct options *options);
+/* The CPUs of -C, after checking them, or else all that are online. */
+const struct pmuraw_cpuset *chosen_cpus(const struct options *options);
+/* The tasks of -p and -t, or else the chosen CPUs. */
+struct pmuraw_target running_target(const struct options *options);
+
+/* machine.c */
+const struct pmuraw_machine *machine(void);
+const struct pmuraw_cpu *machine_cpu(int cpu);
+/* The first CPU of each core type among @cpus; the CPUs among @cpus that are like @cpu. */
+struct pmuraw_cpuset one_of_each_type(const struct pmuraw_cpuset *cpus);
+struct pmuraw_cpuset cpus_like(const struct pmuraw_cpuset *cpus, int cpu);
+struct pmuraw_cpuset only_cpu(int cpu);
+char *cpu_list(const struct pmuraw_cpuset *cpus);
+/* Where this process may run. */
+struct pmuraw_cpuset allowed_cpus(void);
+bool run_on(const struct pmuraw_cpuset *cpus);
+
+struct counter_view {
+	uint64_t enabled;
+	uint64_t types[NR_COUNTERS];
+};
+
+/* What is counting on @cpu at this moment, whoever's it is. */
+bool view_counters(int cpu, struct counter_view *view);
+
+/* catalog.c */
+struct pmuraw_events *open_catalog(const struct options *options);
+void add_events(struct pmuraw_events *events, const char *list);
+
+/* vendor.c */
+void define_vendor_events(struct pmuraw_events *events);
+
+/* result.c */
+json_t *json_text(const char *text);
+json_t *json_hex(uint64_t value);
+json_t *json_cpus(const struct pmuraw_cpuset *cpus);
+json_t *json_states(unsigned int state);
+void json_put(json_t *object, const char *key, json_t *value);
+/* An object with the schema, and where the result comes from. */
+json_t *json_result(const char *command);
+void json_print(FILE *stream, json_t *result, bool one_line);
+const char *mode_name(enum pmuraw_mode mode);
+const char *backend_name(enum pmuraw_backend backend);
+/* One phrase for the worst that happened to a count. */
+const char *state_name(unsigned int state);
+void print_states(FILE *stream, unsigned int state);
+void print_module_caveats(FILE *stream);
+
+/* output.c */
+FILE *output_open(const char *path);
+/* Puts the file in place; writing may go on. */
+void output_publish(void);
+void output_close(FILE *stream);
+
+#endif /* PMURAW_CLI_H */

@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef PMURAW_COMPARE_H
+#define PMURAW_COMPARE_H
+
+#include "compare/verdict.h"
+#include "compare/workloads.h"
+#include "watch.h"
+
+enum side_id { RAW, PERF, NR_SIDES };
+
+#define for_each_side(id) for (enum side_id id = RAW; id < NR_SIDES; id++)
+
+struct side {
+	bool present;
+	int64_t *values; /* one for each repeat */
+	struct pmuraw_count count; /* of the last, with the states of all */
+	/* Perf tells neither, so they are looked up beside it: */
+	bool located;
+	bool knows_migrations;
+};
+
+struct comparison {
+	const struct pmuraw_event *event;
+	struct pmuraw_cpuset cpus;
+	bool has_expected;
+	uint64_t expected;
+	size_t runs;
+	struct side sides[NR_SIDES];
+	uint64_t allowance;
+
+	size_t typical_run; /* the one whose counts are shown */
+	enum verdict verdict;
+	uint64_t noise;
+	const char *blame; /* "raw", "perf", "both", or NULL */
+	char *cause;
+};
+
+struct compare_run {
+	struct options options;
+	const struct workload *workload;
+	uint64_t rounds;
+	bool swap, has_expected;
+	uint64_t expected;
+	unsigned int repeats;
+	char *raw_absence; /* why there is no raw side */
+
+	struct pmuraw_events *events;
+	size_t nr_rows;
+	struct comparison *rows;
+};
+
+static inline int first_cpu(const struct comparison *row)
+{
+	return pmuraw_cpuset_next(&row->cpus, -1);
+}
+
+/* pair.c: a raw and a perf session of the same events and target. */
+struct pair {
+	const struct pmuraw_event *const *events;
+	size_t nr_events;
+	struct pmuraw_session *sessions[NR_SIDES]; /* NULL for a side that is absent */
+	struct pmuraw_session *migrations; /* as perf counts them */
+};
+
+void pair_open(struct pair *pair, struct compare_run *run, const struct pmuraw_event *const *events,
+	       size_t nr_events, struct pmuraw_target target);
+void pair_switch(const struct pair *pair, enum side_id id, bool on);
+void pair_read(const struct pair *pair, enum side_id id);
+/* Notes each side's state in @row, for the event and CPU; the caller notes the values. */
+void pair_describe(const struct pair *pair, size_t event, int cpu, struct comparison *row);
+/* Finds perf's counters for @rows, which are one for each event, and ends perf's session. */
+void pair_locate_perf(struct pair *pair, struct comparison *rows, int cpu);
+void pair_close(struct pair *pair);
+
+/* measure.c */
+void init_row(struct comparison *row, const struct compare_run *run,
+	      const struct pmuraw_event *event, const struct pmuraw_cpuset *cpus);
+void free_row(struct comparison *row);
+void measure_workload(struct compare_run *run, struct comparison *row);
+void measure_workloads(struct compare_run *run);
+void measure_command(struct compare_run *run);
+void measure_running(struct compare_run *run);
+
+/* diagnose.c */
+void diagnose(struct compare_run *run, struct comparison *row);
+
+/* print.c */
+void print_comparisons(const struct compare_run *run);
+
+#endif /* PMURAW_COMPARE_H */

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "compare/verdict.h"
+
+#include "util.h"
+
+/*
+ * The median of seven normal samples lies beyond four times their trimmed range
+ * less than once in a thousand runs.
+ */
+#define NOISE_FACTOR 4
+#define ENOUGH_TO_TRIM 5
+#define ENOUGH_FOR_NOISE 3
+
+/* Noise is held to explain an error of up to one part in this many. */
+#define NOISE_SHARE 100
+
+static int compare_values(const void *a, const void *b)
+{
+	int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
+
+	return (left > right) - (left < right);
+}
+
+static int64_t ranked(const int64_t *values, size_t count, size_t rank)
+{
+	int64_t *sorted = allocate(count, sizeof(*values)), value;
+
+	memcpy(sorted, values, count * sizeof(*values));
+	qsort(sorted, count, sizeof(*values), compare_values);
+	value = sorted[rank];
+	free(sorted);
+	return value;
+}
+
+int64_t median(const int64_t *values, size_t count)
+{
+	return ranked(values, count, (count - 1) / 2);
+}
+
+/* Trimming keeps one run that an interrupt fell into from excusing the others. */
+static uint64_t noise_of(const int64_t *values, size_t count)
+{
+	size_t trim = count >= ENOUGH_TO_TRIM;
+
+	return NOISE_FACTOR *
+	       (uint64_t)(ranked(values, count, count - 1 - trim) - ranked(values, count, trim));
+}
+
+static const char *doubt_about(const struct differences *differences, uint64_t distance,
+			       uint64_t noise)
+{
+	if (!distance)
+		return NULL;
+	if (distance <= differences->allowance + noise &&
+	    differences->allowance >= differences->size)
+		return "too few events beside those of starting and stopping; count for longer";
+	if (distance <= differences->allowance)
+		return NULL;
+	if (distance <= differences->allowance + noise)
+		return noise > differences->size / NOISE_SHARE ?
+			       "the repeats differ too much to tell; raise -r, or quieten the machine" :
+			       NULL;
+	if (!differences->deterministic && differences->count < ENOUGH_FOR_NOISE &&
+	    distance <= differences->size / NOISE_SHARE)
+		return "a difference this small may be noise; add -r 7 to find out";
+	return NULL;
+}
+
+struct judgement judge_differences(const struct differences *differences)
+{
+	struct judgement judgement = {
+		.difference = median(differences->values, differences->count),
+		.noise = noise_of(differences->values, differences->count),
+	};
+	uint64_t distance = (uint64_t)llabs(judgement.difference);
+
+	judgement.doubt = doubt_about(differences, distance, judgement.noise);
+	if (judgement.doubt)
+		judgement.verdict = VERDICT_INCONCLUSIVE;
+	else if (distance > differences->allowance + judgement.noise)
+		judgement.verdict = VERDICT_MISMATCH;
+	return judgement;
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Whether a series of differences is more than noise. */
+#ifndef PMURAW_VERDICT_H
+#define PMURAW_VERDICT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* From the best to the worst. */
+enum verdict {
+	VERDICT_MATCH,
+	VERDICT_INCONCLUSIVE,
+	VERDICT_MISMATCH,
+};
+
+struct differences {
+	const int64_t *values; /* one for each repeat */
+	size_t count;
+	uint64_t size; /* of the counts that they are between */
+	uint64_t allowance; /* what starting and stopping at different moments explains */
+	bool deterministic;
+};
+
+struct judgement {
+	enum verdict verdict;
+	int64_t difference;
+	uint64_t noise;
+	const char *doubt; /* why it is inconclusive */
+};
+
+/* The lower one of an even number, so that it is a value that was measured. */
+int64_t median(const int64_t *values, size_t count);
+struct judgement judge_differences(const struct differences *differences);
+
+#endif /* PMURAW_VERDICT_H */

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* This machine's CPUs: their types, running on them, and a look at their counters. */
+#include <sched.h>
+
+#include "cli.h"
+#include "regs/registers.h"
+
+const struct pmuraw_machine *machine(void)
+{
+	static struct pmuraw_machine *opened;
+
+	if (!opened)
+		check(pmuraw_machine_open(&opened));
+	return opened;
+}
+
+const struct pmuraw_cpu *machine_cpu(int cpu)
+{
+	return pmuraw_machine_cpu(machine(), cpu);
+}
+
+struct pmuraw_cpuset cpus_like(const struct pmuraw_cpuset *cpus, int cpu)
+{
+	struct pmuraw_cpuset like = { 0 };
+
+	pmuraw_for_each_cpu(other, cpus)
+		if (machine_cpu(other)->core_type == machine_cpu(cpu)->core_type)
+			pmuraw_cpuset_add(&like, other);
+	return like;
+}
+
+struct pmuraw_cpuset one_of_each_type(const struct pmuraw_cpuset *cpus)
+{
+	struct pmuraw_cpuset firsts = { 0 }, types = { 0 };
+
+	pmuraw_for_each_cpu(cpu, cpus) {
+		if (!pmuraw_cpuset_has(&types, machine_cpu(cpu)->core_type))
+			pmuraw_cpuset_add(&firsts, cpu);
+		pmuraw_cpuset_add(&types, machine_cpu(cpu)->core_type);
+	}
+	return firsts;
+}
+
+struct pmuraw_cpuset only_cpu(int cpu)
+{
+	struct pmuraw_cpuset set = { 0 };
+
+	pmuraw_cpuset_add(&set, cpu);
+	return set;
+}
+
+char *cpu_list(const struct pmuraw_cpuset *cpus)
+{
+	return allocated(pmuraw_cpuset_format(cpus));
+}
+
+/* The kernel's masks are arrays of long, which on a little-endian machine ours are too. */
+struct pmuraw_cpuset allowed_cpus(void)
+{
+	const struct pmuraw_cpuset *online = pmuraw_machine_online(machine());
+	struct pmuraw_cpuset allowed = *online;
+
+	sched_getaffinity(0, sizeof(allowed), (void *)&allowed);
+	for (size_t i = 0; i < ARRAY_SIZE(allowed.bits); i++)
+		allowed.bits[i] &= online->bits[i];
+	return allowed;
+}
+
+bool run_on(const struct pmuraw_cpuset *cpus)
+{
+	return !sched_setaffinity(0, sizeof(*cpus), (const void *)cpus);
+}
+
+bool view_counters(int cpu, struct counter_view *view)
+{
+	struct pmuraw_op ops[NR_COUNTERS + 2] = { { .code = PMURAW_OP_READ, .reg = REG_PMCR },
+						  { .code = PMURAW_OP_READ,
+						    .reg = REG_PMCNTENSET } };
+	uint64_t usable = machine_cpu(cpu)->usable;
+	size_t count = 2;
+
+	*view = (struct counter_view){ 0 };
+	for (unsigned int n = 0; n < NR_COUNTERS; n++)
+		if (usable & BIT(n))
+			ops[count++] = (struct pmuraw_op){ .code = PMURAW_OP_READ,
+							   .reg = type_register(n) };
+	if (!usable || pmuraw_sequence_run(machine(), cpu, PMURAW_SEQUENCE_LIVE, ops, count, NULL))
+		return false;
+
+	view->enabled = ops[0].value & PMCR_E ? ops[1].value & usable : 0;
+	count = 2;
+	for (unsigned int n = 0; n < NR_COUNTERS; n++)
+		if (usable & BIT(n))
+			view->types[n] = ops[count++].value;
+	return true;
+}

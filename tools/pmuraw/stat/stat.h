@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef PMURAW_STAT_H
+#define PMURAW_STAT_H
+
+#include "watch.h"
+
+/* Events that can be counted together. */
+struct batch {
+	size_t count;
+	const struct pmuraw_event *events[PMURAW_MAX_LISTED_EVENTS];
+	struct pmuraw_session *session;
+};
+
+/* A mean and its spread, by Welford's method. */
+struct series {
+	unsigned int runs;
+	long double mean, squares;
+};
+
+/* One line of the result: an event, on one CPU or on all. */
+struct row {
+	const struct pmuraw_event *event;
+	int cpu;
+	size_t batch, index;
+
+	bool absent; /* the event is not counted on this CPU */
+	bool scaled;
+	struct pmuraw_count count; /* states and times of all runs together */
+	struct pmuraw_count previous; /* at the last interval */
+	struct series values;
+};
+
+struct stat_run {
+	struct options options;
+	bool per_cpu, scale, no_inherit;
+	unsigned int detail;
+	uint64_t interval_ns;
+	const char *separator, *output_path;
+	FILE *output;
+
+	struct pmuraw_events *events;
+	enum pmuraw_backend backend;
+	/* The first holds the events that need no counter of the CPU's; the rest are passes. */
+	size_t nr_batches;
+	struct batch *batches;
+	size_t nr_rows;
+	struct row *rows;
+	struct series elapsed_ns;
+	bool interrupted, printed;
+};
+
+static inline size_t nr_passes(const struct stat_run *run)
+{
+	return run->nr_batches > 2 ? run->nr_batches - 1 : 1;
+}
+
+/* plan.c */
+void plan_batches(struct stat_run *run);
+
+/* measure.c: returns the command's exit status. */
+int measure(struct stat_run *run);
+
+/* metrics.c */
+struct metric {
+	double value;
+	const char *unit; /* NULL if the row has none */
+};
+
+struct metric metric_of(const struct stat_run *run, const struct row *row);
+/* The standard error of the mean, in percent of it, as perf gives it. */
+double spread_of(const struct series *series);
+
+/* print.c. @time_ns is the end of an interval, or 0 for a whole run. */
+void print_rows(struct stat_run *run, uint64_t time_ns);
+
+#endif /* PMURAW_STAT_H */

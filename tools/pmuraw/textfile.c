@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Reads text as people save it: gzipped, with a byte-order mark, CRLF, or a pasted prompt. */
+#include "textfile.h"
+
+#include <errno.h>
+#include <regex.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "util.h"
+
+/* A bare sign, or one after a word with a host or a path in it. */
+#define PROMPT "^((PS )?[^ \"#]*[:@][^\"{}]*)?[$#%>]"
+
+/*
+ * iconv() needs files that a static binary on a phone lacks. Only ASCII means
+ * anything in our formats, so any other character becomes a question mark.
+ */
+static size_t narrow_utf16(char *text, size_t size, bool big_endian)
+{
+	size_t length = 0;
+
+	for (size_t i = 2; i + 1 < size; i += 2) {
+		char low = text[i + big_endian], high = text[i + !big_endian];
+
+		text[length++] = (char)(high || low & 0x80 ? '?' : low);
+	}
+	return length;
+}
+
+static size_t drop_byte_order_mark(char *text, size_t size)
+{
+	if (!strncmp(text, "\xff\xfe", 2) || !strncmp(text, "\xfe\xff", 2))
+		return narrow_utf16(text, size, text[0] == '\xfe');
+	if (strncmp(text, "\xef\xbb\xbf", 3) != 0)
+		return size;
+	memmove(text, text + 3, size - 3);
+	return size - 3;
+}
+
+static void unify_line_ends(char *text)
+{
+	char *out = text;
+
+	for (; *text; text++)
+		if (*text != '\r' || text[1] != '\n')
+			*out++ = (char)(*text == '\r' ? '\n' : *text);
+	*out = '\0';
+}
+
+/* Blanks a line that matches, which keeps the numbers of the others. */
+static void blank_line(char *line, const char *pattern)
+{
+	size_t length = strcspn(line, "\n");
+	char *copy = format("%.*s", length > 1024 ? 1024 : (int)length, line);
+	regex_t regex;
+
+	if (regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB))
+		die(STATUS_CANNOT, "out of memory");
+	if (!regexec(&regex, copy, 0, NULL, 0))
+		memset(line, ' ', length);
+	regfree(&regex);
+	free(copy);
+}
+
+/* The command that printed the text may stand above it, and the next prompt below. */
+static void drop_prompts(char *text)
+{
+	char *last = text + strlen(text);
+
+	while (last > text && strchr(" \n", last[-1]))
+		last--;
+	while (last > text && last[-1] != '\n')
+		last--;
+	blank_line(last, PROMPT " *$");
+	blank_line(text + strspn(text, "\n"),
+		   PROMPT " +(sudo )?(cat|zcat|type|more|less|adb|curl) ");
+}
+
+char *clean_text(const char *bytes, size_t size)
+{
+	char *text = allocate(size + 1, 1);
+
+	memcpy(text, bytes, size);
+	size = drop_byte_order_mark(text, size);
+	text[size] = '\0';
+	if (strlen(text) != size) {
+		set_problem("it has a NUL byte at offset %zu; give a text file", strlen(text));
+		free(text);
+		return NULL;
+	}
+	unify_line_ends(text);
+	drop_prompts(text);
+	return text;
+}
+
+static char *read_stream(gzFile file, size_t limit)
+{
+	char *bytes = allocate(limit + 1, 1), *text = NULL;
+	int size = gzread(file, bytes, (unsigned int)limit + 1), code;
+
+	gzerror(file, &code);
+	if (code == Z_ERRNO)
+		set_problem("%s; name a readable file", strerror(errno));
+	else if (size < 0 || code != Z_OK)
+		set_problem("its gzip data is damaged or cut short; copy it again");
+	else if ((size_t)size > limit)
+		set_problem("it is larger than %zu KiB, which is the limit; is it the right file?",
+			    limit / 1024);
+	else
+		text = clean_text(bytes, (size_t)size);
+	free(bytes);
+	return text;
+}
+
+char *read_text_file(const char *path, size_t limit)
+{
+	gzFile file = strcmp(path, "-") != 0 ? gzopen(path, "rbe") :
+					       gzdopen(dup(STDIN_FILENO), "rb");
+	char *text;
+
+	if (!file) {
+		set_problem("%s; check the name", strerror(errno));
+		return NULL;
+	}
+	text = read_stream(file, limit);
+	gzclose(file);
+	return text;
+}

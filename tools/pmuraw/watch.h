@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What a measurement waits for: a command that it starts, running tasks, a time, or Ctrl-C. */
+#ifndef PMURAW_WATCH_H
+#define PMURAW_WATCH_H
+
+#include "cli.h"
+
+#define FOREVER UINT64_MAX
+
+struct watch {
+	const struct options *options;
+	pid_t child; /* 0 if there is none, or no longer */
+	int go, report; /* pipes to and from it, until it has called exec */
+	int status; /* its exit status, as a shell gives it */
+	uint64_t start_ns;
+	bool interrupted;
+};
+
+/* Forks the command, if there is one, and holds it so that counters can be attached. */
+void watch_prepare(struct watch *watch, const struct options *options);
+/* The command and all its descendants, from its exec on. */
+struct pmuraw_target watch_target(const struct watch *watch);
+void watch_start(struct watch *watch);
+/* Returns true once it is over, or false at @until_ns. */
+bool watch_wait(struct watch *watch, uint64_t until_ns);
+/* Ends a command that has outlasted --duration. */
+void watch_finish(struct watch *watch);
+
+/* Lets a command be run again on the same input. Fails if that came through a pipe. */
+bool rewind_input(void);
+
+#endif /* PMURAW_WATCH_H */
