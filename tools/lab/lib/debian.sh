@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=bash
+#
+# Unpacks Debian packages of any suite and architecture into the cache. apt runs
+# on a private source list and state directory, so the system is left alone.
+
+CACHE=${PMURAW_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pmuraw}
+
+# The lab's own failures must not look like a status of the guest's command.
+LAB_FAILURE=125
+
+die() {
+	printf 'lab: %s\n' "$*" >&2
+	exit "$LAB_FAILURE"
+}
+
+# quietly COMMAND...: shows the command's output only if it fails.
+quietly() {
+	local output
+
+	output=$("$@" 2>&1) && return
+	printf '%s\n' "$output" >&2
+	die "failed: $*"
+}
+
+# locked DIR COMMAND...: several labs may share a cache and a build directory.
+locked() {
+	local dir=$1
+
+	shift
+	mkdir -p "$(dirname "$dir")"
+	(flock 9 && "$@") 9>"$dir.lock"
+}
+
+fill_once() {
+	local dir=$1 filler=$2
+
+	shift 2
+	[ -e "$dir/.complete" ] && return
+	printf 'lab: fetching %s into %s\n' "${dir##*/}" "$CACHE" >&2
+	rm -rf "$dir"
+	mkdir -p "$dir"
+	"$filler" "$dir" "$@"
+	touch "$dir/.complete"
+}
+
+# cached DIR FILLER ARG...: runs "FILLER DIR ARG..." unless it once succeeded.
+cached() {
+	locked "$1" fill_once "$@"
+}
+
+host_suite() {
+	sed -n 's/^VERSION_CODENAME=//p' /etc/os-release
+}
+
+debian_mirror() {
+	local mirror=${PMURAW_MIRROR:-}
+
+	# shellcheck disable=SC2016 # apt expands this, not the shell
+	[ -n "$mirror" ] || mirror=$(apt-get indextargets --format '$(REPO_URI)' \
+		'Label: Debian' "Codename: $(host_suite)" | sed -n 1p)
+	[ -n "$mirror" ] ||
+		die "apt knows no Debian mirror; run 'apt-get update', or set PMURAW_MIRROR"
+	printf '%s\n' "$mirror"
+}
+
+# apt_open DIR SUITE ARCH: points the apt_* functions below at one archive.
+apt_open() {
+	local mirror
+
+	mirror=$(debian_mirror)
+	APT_STATE=$1/.apt
+	mkdir -p "$APT_STATE/lists/partial" "$APT_STATE/archives/partial"
+	: >"$APT_STATE/status"
+	printf 'deb %s %s main\n' "$mirror" "$2" >"$APT_STATE/sources.list"
+	APT_OPTIONS=(
+		-o "Dir::Etc::SourceList=$APT_STATE/sources.list" -o Dir::Etc::SourceParts=-
+		-o "Dir::State::Lists=$APT_STATE/lists" -o "Dir::State::Status=$APT_STATE/status"
+		-o "Dir::State::extended_states=$APT_STATE/extended" -o "Dir::Cache=$APT_STATE"
+		-o "APT::Architecture=$3" -o "APT::Architectures=$3,$(dpkg --print-architecture)"
+		-o Acquire::Languages=none -o Acquire::Retries=3 -o Debug::NoLocking=1
+		-o "APT::Sandbox::User=$(id -un)"
+	)
+	quietly apt-get "${APT_OPTIONS[@]}" --error-on=any update
+}
+
+# apt_dependency PACKAGE PREFIX: the first dependency whose name starts so.
+apt_dependency() {
+	apt-cache "${APT_OPTIONS[@]}" depends "$1" |
+		sed -n "s/^ *|\?Depends: <\?\($2[^:>]*\).*/\1/p" | sed -n 1p | grep . ||
+		die "$1 depends on no $2*; has Debian's packaging changed?"
+}
+
+apt_download() {
+	(cd "$APT_STATE/archives" && quietly apt-get "${APT_OPTIONS[@]}" download "$@")
+}
+
+apt_download_with_dependencies() {
+	quietly apt-get "${APT_OPTIONS[@]}" install --yes --download-only \
+		--no-install-recommends "$@"
+}
+
+# apt_unpack DIR PACKAGE_GLOB [TAR_ARGUMENT...]: unpacks downloads, and drops them.
+apt_unpack() {
+	local dir=$1 glob=$2 package
+
+	shift 2
+	for package in "$APT_STATE"/archives/$glob.deb; do
+		dpkg-deb --fsys-tarfile "$package" | tar -x -C "$dir" --keep-directory-symlink "$@"
+		rm "$package"
+	done
+}
+
+apt_close() {
+	rm -rf "$APT_STATE"
+}

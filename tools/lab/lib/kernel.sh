@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=bash
+#
+# Finds a kernel's image and the tree to build modules against.
+
+fetch_kernel() {
+	local dir=$1 suite=$2 image headers common kbuild
+
+	apt_open "$dir" "$suite" arm64
+	image=$(apt_dependency linux-image-arm64 linux-image-)
+	headers=linux-headers-${image#linux-image-}
+	common=$(apt_dependency "$headers" 'linux-headers-.*-common')
+	kbuild=$(apt_dependency "$headers" linux-kbuild-)
+	apt_download "$image" "$headers" "$common" "$kbuild:$(dpkg --print-architecture)"
+	apt_unpack "$dir" 'linux-image-*' ./boot
+	apt_unpack "$dir" '*'
+	apt_close
+
+	# The packaged Makefile names its other half by an absolute path.
+	sed -i "s|/usr/src/|$dir/usr/src/|" "$dir/usr/src/$headers/Makefile"
+	ln -s "usr/src/$headers" "$dir/build"
+	ln -s "boot/vmlinuz-${image#linux-image-}" "$dir/Image"
+}
+
+kernel_suite() {
+	case $1 in
+	5.10) echo bullseye ;;
+	6.1) echo bookworm ;;
+	6.12) echo bookworm-backports ;;
+	*) die "no kernel '$1'; name 5.10, 6.1, 6.12 or a built kernel tree" ;;
+	esac
+}
+
+# find_kernel NAME|DIR: sets KERNEL_ID, KERNEL_IMAGE and KERNEL_MAKE, the
+# arguments with which make builds modules for it.
+# shellcheck disable=SC2034 # the callers use them
+find_kernel() {
+	local dir suite
+
+	if [ -d "$1" ]; then
+		dir=$(realpath "$1")
+		KERNEL_ID=tree-$(printf %s "$dir" | cksum | cut -d' ' -f1)
+		KERNEL_IMAGE=$dir/arch/arm64/boot/Image
+		KERNEL_MAKE=("KDIR=$dir")
+		[ -f "$KERNEL_IMAGE" ] || die "$KERNEL_IMAGE is missing; build that kernel first"
+		! grep -qs '^CONFIG_CC_IS_CLANG=y' "$dir/.config" || KERNEL_MAKE+=(LLVM=1)
+	else
+		suite=$(kernel_suite "$1")
+		dir=$CACHE/linux-$1-arm64
+		cached "$dir" fetch_kernel "$suite"
+		KERNEL_ID=$1
+		KERNEL_IMAGE=$dir/Image
+		# Debian's headers ask for their own suite's gcc, and for pahole.
+		KERNEL_MAKE=("KDIR=$dir/build" "CC=${CROSS}gcc" CONFIG_DEBUG_INFO_BTF_MODULES=)
+	fi
+	KERNEL_MAKE+=(ARCH=arm64 "CROSS_COMPILE=$CROSS")
+}

@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=bash
+#
+# The guest's programs, and the arm64 libraries that pmuraw is linked against.
+# They come from the host's own suite, to match the cross compiler's C library.
+
+CROSS=aarch64-linux-gnu-
+GUEST_PACKAGES=(linux-perf busybox-static libcmocka-dev libjansson-dev libpfm4-dev zlib1g-dev)
+
+# copy_libraries SYSROOT ROOT FILE: copies all that FILE needs, recursively.
+copy_libraries() {
+	local library
+
+	for library in $("${CROSS}readelf" -d "$3" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p'); do
+		[ ! -e "$2/lib/$library" ] || continue
+		cp -L "$1/usr/lib/aarch64-linux-gnu/$library" "$2/lib/"
+		copy_libraries "$1" "$2" "$2/lib/$library"
+	done
+}
+
+# pack_archive DIR: writes DIR to standard output as an initramfs.
+pack_archive() {
+	(cd "$1" && find . | cpio --quiet -o -H newc -R 0:0)
+}
+
+pack_base_archive() {
+	local sysroot=$1/sysroot root=$1/root library
+
+	mkdir -p "$root"/{bin,lib,dev,proc,sys,tmp}
+	cp "$sysroot/usr/bin/busybox" "$sysroot/usr/bin/perf" "$root/bin/"
+	copy_libraries "$sysroot" "$root" "$root/bin/perf"
+	for library in libcmocka.so.0 libjansson.so.4; do
+		cp -L "$sysroot/usr/lib/aarch64-linux-gnu/$library" "$root/lib/"
+	done
+	pack_archive "$root" >"$1/base.cpio"
+	rm -rf "$root"
+}
+
+# Only these are shown to the compiler, which brings its own C library.
+gather_development_files() {
+	local usr=$1/sysroot/usr
+
+	mkdir "$1/include" "$1/lib"
+	cp -r "$usr"/include/{cmocka.h,jansson*.h,perfmon,zconf.h,zlib.h} "$1/include/"
+	cp -L "$usr"/lib/aarch64-linux-gnu/lib{cmocka.so,jansson.a,pfm.a,z.a} "$1/lib/"
+}
+
+fetch_userland() {
+	mkdir -p "$1"/sysroot/usr/{bin,lib}
+	ln -s usr/bin usr/lib "$1/sysroot/"
+	apt_open "$1" "$(host_suite)" arm64
+	apt_download_with_dependencies "${GUEST_PACKAGES[@]}"
+	apt_unpack "$1/sysroot" '*' --exclude=./usr/share
+	apt_close
+	pack_base_archive "$1"
+	gather_development_files "$1"
+	rm -rf "$1/sysroot"
+}
+
+# Sets USERLAND, and USERLAND_MAKE: the arguments with which make cross-builds.
+# shellcheck disable=SC2034 # the callers use them
+find_userland() {
+	USERLAND=$CACHE/userland-$(host_suite)-arm64-$(cksum <"${BASH_SOURCE[0]}" | cut -d' ' -f1)
+	cached "$USERLAND" fetch_userland
+	USERLAND_MAKE=("CROSS_COMPILE=$CROSS" "CPPFLAGS=-isystem $USERLAND/include"
+		"LDFLAGS=-L$USERLAND/lib")
+}
