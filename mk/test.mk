@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Tests, benchmarks, fuzzing and lint.
+
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZ_SECONDS ?= 60
+FUZZ_TARGETS := $(patsubst tests/fuzz/%.c,%,$(filter-out %/entry.c,$(wildcard tests/fuzz/*.c)))
+
+SUPPORT_OBJECTS := $(call objects_of,$(wildcard tests/support/*.c))
+PARSER_OBJECTS := $(call objects_of,$(FUZZ_TARGETS:%=tests/fuzz/%.c) tests/support/fixture.c) \
+	$(filter-out %/main.o,$(TOOL_OBJECTS))
+
+$(O)/tests/unit: $(call objects_of,$(wildcard tests/unit/*.c)) $(SUPPORT_OBJECTS) \
+		 $(PARSER_OBJECTS) $(O)/libpmuraw.a
+	$(link) $^ $(TOOL_LIBS) -lcmocka
+
+# Through the shared library, so that a symbol missing from its map shows.
+$(O)/tests/guest: $(call objects_of,$(wildcard tests/guest/*.c) tests/support/test.c) \
+		  $(O)/libpmuraw.so
+	$(link) $(filter %.o,$^) -L$(O) -lpmuraw -ljansson -lcmocka -pthread
+
+$(O)/tests/bench: $(O)/obj/tests/bench/read.o $(O)/libpmuraw.a
+	$(link) -static $^
+
+$(O)/tests/fuzz-%: tests/fuzz/entry.c $(PARSER_OBJECTS) $(O)/libpmuraw.a
+	$(link) -fsanitize=fuzzer $(LANGUAGE) $(INCLUDES_tests) -DTARGET=try_$* $^ $(TOOL_LIBS)
+
+.PHONY: test test-host test-full bench fuzz lint format
+
+test-host:
+	+@$(MAKE) -s O=$(O)/sanitized CFLAGS='$(SANITIZE)' all $(O)/sanitized/tests/unit
+	PATH=$(abspath $(O))/sanitized:$(abspath $(O))/sanitized/examples:$$PATH $(O)/sanitized/tests/unit
+
+test test-full: setup
+	+@$(MAKE) --no-print-directory all test-host
+	PMURAW_BUILD=$(O) tests/guest/run $(if $(filter test-full,$@),--full)
+
+bench: setup
+	@PMURAW_BUILD=$(O) tests/bench/run
+
+fuzz:
+	@tools/lab/setup clang libclang-rt-dev
+	+@$(MAKE) -s O=$(O)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
+		$(FUZZ_TARGETS:%=$(O)/fuzz/tests/fuzz-%)
+	set -e; for target in $(FUZZ_TARGETS); do \
+		mkdir -p $(O)/fuzz/$$target; \
+		$(O)/fuzz/tests/fuzz-$$target -max_total_time=$(FUZZ_SECONDS) -dict=tests/fuzz/words.dict \
+			-verbosity=0 -print_final_stats=1 -artifact_prefix=$(O)/fuzz/ $(O)/fuzz/$$target; \
+	done
+
+lint:
+	@tools/lab/setup clang-format clang-tidy sparse shellcheck perl
+	PMURAW_BUILD=$(O) tests/lint
+
+format:
+	tests/lint --format

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "eventsfile.h"
+
+#include "fuzz/targets.h"
+#include "support/fixture.h"
+#include "textfile.h"
+
+/* Every name that is defined is harmless on a terminal, and a refusal has a reason. */
+static int check_name(void *context, const char *name, const char *description)
+{
+	char *safe = printable(name);
+
+	(void)context;
+	holds(!strcmp(safe, name) && description);
+	free(safe);
+	return 0;
+}
+
+bool try_eventsfile(const char *bytes, size_t size)
+{
+	struct pmuraw_events *events;
+	bool accepted, foreign;
+	char *text;
+
+	set_problem("%s", "");
+	check(pmuraw_events_new(fixture_machine(), &events));
+	text = clean_text(bytes, size);
+	accepted = text && define_listed_events(fixture_machine(), events, text, &foreign);
+	holds(accepted || *problem());
+
+	if (accepted)
+		pmuraw_events_each_name(events, PMURAW_NAMES_RAW, check_name, NULL);
+	pmuraw_events_free(events);
+	free(text);
+	return accepted;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Each gives any bytes to a parser, aborts if what holds for all input does not,
+ * and returns whether they were accepted. libFuzzer and the property tests share them.
+ */
+#ifndef PMURAW_TARGETS_H
+#define PMURAW_TARGETS_H
+
+#include "util.h"
+
+bool try_cpuset(const char *bytes, size_t size);
+bool try_events(const char *bytes, size_t size);
+bool try_eventsfile(const char *bytes, size_t size);
+bool try_sequence(const char *bytes, size_t size);
+
+#define holds(condition)                                                                         \
+	do {                                                                                     \
+		if (!(condition)) {                                                              \
+			fprintf(stderr, "%s:%d: %s is false\n", __FILE__, __LINE__, #condition); \
+			abort();                                                                 \
+		}                                                                                \
+	} while (0)
+
+#endif /* PMURAW_TARGETS_H */

@@ -1,0 +1,255 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The device itself. Each request has exactly one thing wrong with it. */
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+
+#include "guest/guest.h"
+#include "uapi/pmuraw.h"
+
+#define PMCR PMURAW_ARM64_REG(3, 3, 9, 12, 0)
+#define PMSWINC PMURAW_ARM64_REG(3, 3, 9, 12, 4)
+#define PMSELR PMURAW_ARM64_REG(3, 3, 9, 12, 5)
+#define PMCEID0 PMURAW_ARM64_REG(3, 3, 9, 12, 6)
+#define PMXEVCNTR PMURAW_ARM64_REG(3, 3, 9, 13, 2)
+#define PMEVCNTR(n) (PMURAW_ARM64_REG(3, 3, 14, 8, 0) + (n))
+#define TTBR1 PMURAW_ARM64_REG(3, 0, 2, 0, 1)
+
+/* The layouts are released: a field may be added at the end, and nothing else. */
+_Static_assert(sizeof(struct pmuraw_ioc_info) == 88 && sizeof(struct pmuraw_ioc_cpu) == 576 &&
+		       sizeof(struct pmuraw_ioc_counter) == 32 &&
+		       sizeof(struct pmuraw_ioc_configure) == 48 &&
+		       sizeof(struct pmuraw_ioc_count) == 80 &&
+		       sizeof(struct pmuraw_ioc_status) == 56 &&
+		       sizeof(struct pmuraw_ioc_sequence) == 32 &&
+		       sizeof(struct pmuraw_ioc_error) == 24,
+	       "the ABI has changed");
+
+static int open_device(void)
+{
+	int fd = open("/dev/pmuraw", O_RDWR | O_CLOEXEC);
+
+	assert_true(fd >= 0);
+	return fd;
+}
+
+static bool is_refused(int fd, unsigned long command, void *argument, int err, enum pmuraw_why why)
+{
+	struct pmuraw_ioc_error error = { .size = sizeof(error) };
+	int got = ioctl(fd, command, argument) < 0 ? errno : 0;
+
+	ioctl(fd, PMURAW_IOC_ERROR, &error);
+	if (got != err || error.why != why)
+		print_error("errno %d for reason %u\n", got, error.why);
+	return got == err && error.why == why;
+}
+
+struct request {
+	struct pmuraw_ioc_configure config;
+	uint64_t newer;
+	struct pmuraw_ioc_counter counters[2];
+	struct pmuraw_ioc_task task;
+};
+
+static void make_good(struct request *request)
+{
+	*request = (struct request){
+		.config = { sizeof(request->config), 0, 2, 0, 2, sizeof(request->counters[0]),
+			    (uintptr_t)request->counters, 1, sizeof(request->task),
+			    (uintptr_t)&request->task },
+		.counters = { { .flags = PMURAW_CF_USER, .config = 8 },
+			      { .event = 1, .flags = PMURAW_CF_USER, .config = 8 } },
+	};
+}
+
+#define REFUSED(change, err, why)                                                             \
+	do {                                                                                  \
+		make_good(&r);                                                                \
+		change;                                                                       \
+		assert_true(is_refused(fd, PMURAW_IOC_CONFIGURE, &r, err, PMURAW_WHY_##why)); \
+	} while (0)
+
+TEST(abi, a_bad_configuration_changes_nothing)
+{
+	struct pmuraw_ioc_cpu cpu = { .size = sizeof(cpu) };
+	int fd = open_device();
+	struct request r;
+
+	REFUSED(r.config.size -= 8, EINVAL, SIZE);
+	REFUSED(r.config.size = 1 << 20, E2BIG, SIZE);
+	REFUSED((r.config.size += 8, r.newer = 1), E2BIG, SIZE);
+	REFUSED(r.config.flags = 1U << 31, EINVAL, FLAGS);
+	REFUSED(r.config.flags = PMURAW_SF_USER_READ | PMURAW_SF_INHERIT, EINVAL, FLAGS);
+	REFUSED((r.config.flags = PMURAW_SF_USER_READ, r.task.pid = 1), EINVAL, FLAGS);
+	REFUSED(r.config.reserved = 1, EINVAL, RESERVED);
+	REFUSED(r.config.nr_events = 0, EINVAL, RANGE);
+	REFUSED(r.config.nr_counters = UINT32_MAX, EINVAL, RANGE);
+	REFUSED(r.config.nr_tasks = UINT32_MAX, EINVAL, RANGE);
+	REFUSED(r.config.counter_size = 8, EINVAL, SIZE);
+	REFUSED(r.config.counters = 16, EFAULT, NONE);
+	REFUSED(r.config.tasks = UINT64_MAX - 3, EFAULT, NONE);
+	REFUSED(r.counters[1].cpu = UINT32_MAX, EINVAL, NO_CPU);
+	REFUSED(r.counters[1].event = 0, EINVAL, ORDER);
+	REFUSED(r.counters[1].event = 2, EINVAL, RANGE);
+	REFUSED(r.counters[1].flags = 0, EINVAL, LEVELS);
+	REFUSED(r.counters[1].flags |= 1U << 31, EINVAL, FLAGS);
+	REFUSED(r.counters[1].index = 1, EINVAL, RESERVED);
+	REFUSED(r.counters[1].config = 0x10000, EINVAL, EVENT_RANGE);
+	REFUSED(r.task.pid = 4000000, ESRCH, NO_TASK);
+	REFUSED(r.task.pid = -1, ESRCH, NO_TASK);
+	REFUSED(r.task.flags = 2, EINVAL, FLAGS);
+
+	assert_int_equal(ioctl(fd, PMURAW_IOC_CPU, &cpu), 0);
+	assert_int_equal(cpu.held, 0);
+	assert_true(is_refused(fd, PMURAW_IOC_START, NULL, EINVAL, PMURAW_WHY_UNCONFIGURED));
+
+	make_good(&r);
+	r.config.size += 8;
+	assert_int_equal(ioctl(fd, PMURAW_IOC_CONFIGURE, &r), 0);
+	REFUSED((void)0, EBUSY, CONFIGURED);
+	close(fd);
+}
+
+TEST(abi, bad_calls_leave_a_session_running)
+{
+	struct pmuraw_ioc_count counts[2];
+	struct pmuraw_ioc_status status = {
+		sizeof(status), 0, 3, sizeof(counts[0]), (uintptr_t)counts, 0, 0, 0, 0
+	};
+	uint64_t read[4] = { 4, 0, 0, 77 };
+	int fd = open_device();
+	struct request r;
+
+	make_good(&r);
+	assert_int_equal(ioctl(fd, PMURAW_IOC_CONFIGURE, &r) || ioctl(fd, PMURAW_IOC_START, 0), 0);
+	assert_true(is_refused(fd, _IO(PMURAW_IOC_TYPE, 0xff), NULL, ENOTTY, PMURAW_WHY_NONE));
+	assert_true(is_refused(fd, PMURAW_IOC_INFO, NULL, EFAULT, PMURAW_WHY_NONE));
+	assert_true(is_refused(fd, PMURAW_IOC_STOP, &r, EINVAL, PMURAW_WHY_RESERVED));
+	assert_true(is_refused(fd, PMURAW_IOC_READ, NULL, EFAULT, PMURAW_WHY_NONE));
+	assert_true(is_refused(fd, PMURAW_IOC_READ, read, EINVAL, PMURAW_WHY_SIZE));
+	assert_true(is_refused(fd, PMURAW_IOC_STATUS, &status, EINVAL, PMURAW_WHY_RANGE));
+	assert_true(mmap(NULL, 4096, PROT_READ, MAP_SHARED, fd, 0) == MAP_FAILED);
+
+	spin(MILLION);
+	read[0] = sizeof(read);
+	assert_int_equal(ioctl(fd, PMURAW_IOC_READ, read) & ~PMURAW_ST_SIMULATED, 0);
+	assert_int_equal(read[1] / MILLION, 2);
+	assert_int_equal(read[1], read[2]);
+	assert_int_equal(read[3], 77);
+	close(fd);
+}
+
+TEST(owner, the_page_cannot_be_written)
+{
+	int fd = open_device();
+	struct request r;
+	void *page;
+
+	make_good(&r);
+	r.config.flags = PMURAW_SF_USER_READ;
+	assert_int_equal(ioctl(fd, PMURAW_IOC_CONFIGURE, &r), 0);
+	assert_true(mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0) == MAP_FAILED);
+	assert_true(mmap(NULL, 1 << 20, PROT_READ, MAP_SHARED, fd, 0) == MAP_FAILED);
+	page = mmap(NULL, 4096, PROT_READ, MAP_SHARED, fd, 0);
+	assert_true(page != MAP_FAILED);
+	assert_int_equal(mprotect(page, 4096, PROT_READ | PROT_WRITE), -1);
+	munmap(page, 4096);
+	close(fd);
+}
+
+#define READ(number)                                        \
+	{                                                   \
+		.code = PMURAW_IOC_OP_READ, .reg = (number) \
+	}
+#define WRITE(number, bits)                                                   \
+	{                                                                     \
+		.code = PMURAW_IOC_OP_WRITE, .reg = (number), .value = (bits) \
+	}
+#define LOOP(rounds, ops)                                                    \
+	{                                                                    \
+		.code = PMURAW_IOC_OP_LOOP, .body = (ops), .value = (rounds) \
+	}
+
+static bool sequence_is_refused(uint32_t flags, int err, enum pmuraw_why why,
+				struct pmuraw_ioc_op *ops, uint32_t count)
+{
+	struct pmuraw_ioc_sequence sequence = { sizeof(sequence), flags,	 0, 0, count,
+						sizeof(*ops),	  (uintptr_t)ops };
+	int fd = open_device();
+	bool refused = is_refused(fd, PMURAW_IOC_SEQUENCE, &sequence, err, why);
+
+	close(fd);
+	return refused;
+}
+
+#define SEQUENCE_REFUSED(flags, err, why, ...)                                                     \
+	sequence_is_refused(flags, err, PMURAW_WHY_##why, (struct pmuraw_ioc_op[]){ __VA_ARGS__ }, \
+			    LENGTH(((struct pmuraw_ioc_op[]){ __VA_ARGS__ })))
+
+TEST(abi, sequences_are_checked_whole)
+{
+	assert_true(SEQUENCE_REFUSED(2, EINVAL, FLAGS, READ(PMCR)));
+	assert_true(SEQUENCE_REFUSED(PMURAW_QF_LIVE, EINVAL, READ_ONLY, WRITE(PMCR, 0)));
+	assert_true(SEQUENCE_REFUSED(0, EINVAL, BAD_OP, { .code = 99 }));
+	assert_true(SEQUENCE_REFUSED(0, EINVAL, BAD_OP, LOOP(2, 2), READ(PMCR)));
+	assert_true(SEQUENCE_REFUSED(0, EINVAL, BAD_OP, LOOP(2, 0), LOOP(2, 0)));
+	assert_true(SEQUENCE_REFUSED(0, EINVAL, BAD_OP, LOOP(0, 0)));
+	assert_true(SEQUENCE_REFUSED(0, E2BIG, TOO_LONG, LOOP(UINT32_MAX, 0)));
+	assert_true(SEQUENCE_REFUSED(0, E2BIG, TOO_LONG, LOOP(10000000, 1), READ(PMCR)));
+	assert_true(SEQUENCE_REFUSED(0, ENODEV, NO_REGISTER, READ(PMCR), WRITE(TTBR1, 0)));
+	assert_true(SEQUENCE_REFUSED(0, ENODEV, NO_REGISTER, READ(PMEVCNTR(6))));
+	assert_true(SEQUENCE_REFUSED(0, EINVAL, NOT_READABLE, READ(PMSWINC)));
+	assert_true(SEQUENCE_REFUSED(0, EINVAL, WRITE_MASK, WRITE(PMCEID0, 0)));
+	assert_true(SEQUENCE_REFUSED(0, EINVAL, WRITE_MASK, WRITE(PMCR, 1 << 8)));
+	assert_true(SEQUENCE_REFUSED(0, EINVAL, SELECTOR, READ(PMXEVCNTR)));
+	assert_true(SEQUENCE_REFUSED(0, EINVAL, SELECTOR, WRITE(PMSELR, 31), READ(PMXEVCNTR)));
+	assert_true(SEQUENCE_REFUSED(0, EINVAL, SELECTOR, WRITE(PMSELR, 0), LOOP(2, 2),
+				     READ(PMXEVCNTR), WRITE(PMSELR, 6)));
+}
+
+static void keep_only(int capability)
+{
+	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3, 0 };
+	struct __user_cap_data_struct data[2] = { 0 };
+
+	data[capability / 32].permitted = data[capability / 32].effective = 1U << capability % 32;
+	if (syscall(SYS_capset, &header, data))
+		_exit(2);
+}
+
+TEST(abi, capabilities_are_needed)
+{
+	pid_t child = fork();
+
+	if (!child) {
+		keep_only(CAP_PERFMON);
+		_exit(!SEQUENCE_REFUSED(0, 0, NONE, READ(PMCR)) ||
+		      !SEQUENCE_REFUSED(0, EPERM, NEEDS_RAWIO, WRITE(PMCR, 0)));
+	}
+	wait_for_success(child);
+
+	child = fork();
+	if (!child) {
+		keep_only(CAP_DAC_OVERRIDE);
+		_exit(open("/dev/pmuraw", O_RDWR) != -1 || errno != EACCES);
+	}
+	wait_for_success(child);
+
+	assert_string_equal(shell(0, "stat -c %%a /dev/pmuraw"), "600\n");
+	shell(0, "mkdir -p /etc && echo user:x:1000:1000::/:/bin/sh >/etc/passwd");
+	assert_contains(shell(3, "su user -c 'pmuraw stat --backend raw true' 2>&1"),
+			"no permission for /dev/pmuraw");
+	assert_contains(shell(3, "su user -c 'pmuraw stat -e cs true' 2>&1"),
+			"perf_event_paranoid is");
+}
+
+TEST(lockdown, bars_the_device)
+{
+	shell(0,
+	      "mount -t securityfs none /sys/kernel/security && echo integrity >/sys/kernel/security/lockdown");
+	assert_true(SEQUENCE_REFUSED(0, EPERM, LOCKDOWN, WRITE(PMCR, 0)));
+	shell(0, "echo confidentiality >/sys/kernel/security/lockdown");
+	assert_contains(shell(3, "pmuraw regs 2>&1"), "lockdown");
+}

@@ -1,0 +1,277 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The tool on one CPU, where counts are exact. */
+#include "guest/guest.h"
+
+#define STAT "pmuraw stat --json -o - "
+#define COMPARE "pmuraw compare --json "
+#define EIGHT_EVENTS "-e r8:u,r8:u,r8:u,r8:u,r8:u,r8:u,r8:u,r8:u "
+#define KERNEL_FILTER "$(pmuraw info | grep -q 'at EL2' && echo NSH || echo 0)"
+
+static void assert_perf_side(json_t *result, int64_t wanted)
+{
+	if (booted_mode() == PMURAW_MODE_SHARED)
+		assert_int_equal(integer_at(result, "rows.0.perf"), wanted);
+	else
+		assert_true(json_is_null(at(result, "rows.0.perf")));
+}
+
+TEST(tool, the_loop_is_two_million_on_every_side)
+{
+	json_t *result = shell_json(0, COMPARE "-e instructions:u --workload loop:1000000");
+
+	assert_int_equal(integer_at(result, "rows.0.expected"), 2000000);
+	assert_int_equal(integer_at(result, "rows.0.raw"), 2000000);
+	assert_int_equal(integer_at(result, "rows.0.cpu"), 0);
+	assert_string_equal(string_at(result, "rows.0.verdict"), "match");
+	assert_perf_side(result, 2000000);
+}
+
+TEST(tool, every_workload_has_its_known_answer)
+{
+	assert_int_equal(
+		integer_at(shell_json(0, COMPARE "--workload straight:1000"), "rows.0.raw"), 64000);
+	assert_int_equal(integer_at(shell_json(0, COMPARE "--workload branchy:1000"), "rows.0.raw"),
+			 10000);
+	assert_int_equal(integer_at(shell_json(0, COMPARE "--workload loads:1000"), "rows.0.raw"),
+			 10000);
+	assert_int_equal(integer_at(shell_json(0, COMPARE "--workload stores:1000"), "rows.0.raw"),
+			 10000);
+}
+
+TEST(tool, a_wrong_answer_is_a_finding)
+{
+	json_t *result = shell_json(1, COMPARE "--workload loop:1000 --expect 2001");
+
+	assert_string_equal(string_at(result, "rows.0.verdict"), "mismatch");
+	assert_string_equal(string_at(result, "rows.0.blame"),
+			    booted_mode() == PMURAW_MODE_SHARED ? "both" : "raw");
+	assert_contains(shell(3, "pmuraw compare -e BR_RETIRED:u"), "neither side can count");
+}
+
+TEST(owner, perf_has_no_pmu_and_raw_is_exact)
+{
+	int64_t shorter = integer_at(shell_json(0, STAT "-e instructions:u guest family 1000000"),
+				     "counts.0.value");
+
+	assert_int_equal(integer_at(shell_json(0, STAT "-e instructions:u guest family 3000000"),
+				    "counts.0.value"),
+			 shorter + 4 * MILLION * FAMILY_SIZE);
+	assert_contains(shell(0, "perf stat -e instructions:u true 2>&1"), "<not supported>");
+	assert_string_equal(string_at(shell_json(0, STAT "--backend perf -e cycles true"),
+				      "counts.0.state"),
+			    "not supported");
+	assert_string_equal(string_at(shell_json(3, COMPARE "true"), "rows.0.verdict"),
+			    "inconclusive");
+}
+
+TEST(shared, a_forking_command_beside_a_busy_neighbour)
+{
+	pid_t neighbour = start_neighbour();
+	json_t *result =
+		shell_json(0, COMPARE "-e instructions:u,instructions:k -- guest family 5000000");
+
+	stop_child(neighbour);
+	assert_int_equal(integer_at(result, "rows.0.raw") / MILLION, 10 * FAMILY_SIZE);
+	assert_int_equal(integer_at(result, "rows.0.raw"), integer_at(result, "rows.0.perf"));
+	assert_string_equal(string_at(result, "rows.1.verdict"), "match");
+}
+
+/* Here the kernel's work dwarfs what the switch points can explain. */
+TEST(shared, kernel_counts_agree)
+{
+	json_t *result = shell_json(
+		0, COMPARE
+		"-e instructions:k -- dd if=/dev/zero of=/dev/null count=50000 status=none");
+
+	assert_true(integer_at(result, "rows.0.raw") > 50 * (int64_t)MILLION);
+	assert_true(integer_at(result, "rows.0.allowance") <
+		    integer_at(result, "rows.0.raw") / 100);
+}
+
+TEST(shared, swapping_exchanges_the_counters)
+{
+	json_t *result = shell_json(0, COMPARE "-e instructions:u,cycles:u true");
+
+	assert_int_equal(integer_at(result, "rows.0.sides.raw.counter"), 0);
+	assert_int_equal(integer_at(result, "rows.0.sides.perf.counter"), 1);
+	assert_int_equal(integer_at(result, "rows.1.sides.raw.counter"), 31);
+	assert_int_equal(integer_at(result, "rows.1.sides.perf.counter"), 2);
+
+	result = shell_json(0, COMPARE "--swap -e instructions:u,cycles:u true");
+	assert_int_equal(integer_at(result, "rows.0.sides.raw.counter"), 1);
+	assert_int_equal(integer_at(result, "rows.0.sides.perf.counter"), 0);
+	assert_int_equal(integer_at(result, "rows.1.sides.raw.counter"), 2);
+	assert_int_equal(integer_at(result, "rows.1.sides.perf.counter"), 31);
+}
+
+TEST(shared, what_is_running_can_be_compared)
+{
+	pid_t neighbour = start_neighbour();
+
+	assert_true(integer_at(shell_json(0, COMPARE "-p %d --duration 30ms", neighbour),
+			       "rows.0.raw") > 20 * (int64_t)MILLION);
+	assert_true(integer_at(shell_json(0, COMPARE "-a --duration 30ms -e cycles"),
+			       "rows.0.perf") > 20 * (int64_t)MILLION);
+	stop_child(neighbour);
+}
+
+static int64_t perf_stat_count(const char *around)
+{
+	/* The same environment and arguments, since their length changes the count. */
+	shell(0,
+	      "%s env -i /bin/perf stat -x, -o /tmp/perf -e instructions:u /work/guest spin 5000000",
+	      around);
+	return strtoll(shell(0, "grep instructions /tmp/perf"), NULL, 10);
+}
+
+static int64_t our_count(const char *around)
+{
+	return integer_at(
+		shell_json(0, "%s env -i /bin/" STAT "-e instructions:u /work/guest spin 5000000",
+			   around),
+		"counts.0.value");
+}
+
+TEST(shared, perf_stat_and_pmuraw_do_not_disturb_each_other)
+{
+	int64_t alone = perf_stat_count("");
+	int64_t ours = our_count("");
+
+	assert_int_equal(alone / MILLION, 10);
+	assert_int_equal(perf_stat_count("pmuraw stat -o /dev/null -a -e instructions,cycles,r8:u"),
+			 alone);
+	assert_int_equal(perf_stat_count("pmuraw stat -o /dev/null -e instructions:u"), alone);
+	assert_int_equal(our_count("perf stat -a -o /dev/null -e cycles,instructions"), ours);
+	assert_int_equal(our_count("perf stat -o /dev/null -e instructions:u"), ours);
+	shell(0, "perf stat -a -o /dev/null -e cycles,instructions " COMPARE
+		 "--workload loop:3000000");
+}
+
+TEST(tool, too_many_events_make_exact_passes)
+{
+	json_t *result = shell_json(0, STAT EIGHT_EVENTS "-e page-faults guest spin 1000000");
+
+	assert_int_equal(integer_at(result, "passes"), 2);
+	assert_int_equal(integer_at(result, "counts.7.pass"), 2);
+	assert_int_equal(integer_at(result, "counts.7.value"),
+			 integer_at(result, "counts.0.value"));
+	assert_string_equal(string_at(result, "counts.8.backend"), "perf");
+	assert_contains(shell(0, "pmuraw stat " EIGHT_EVENTS "true 2>&1"), "2 passes");
+	assert_string_equal(shell(0, "echo x >/tmp/in; pmuraw stat -o /dev/null " EIGHT_EVENTS
+				     "cat </tmp/in"),
+			    "x\nx\n");
+}
+
+TEST(tool, what_cannot_be_repeated_is_refused_or_scaled)
+{
+	pid_t neighbour;
+	json_t *result;
+
+	assert_contains(shell(3, "pmuraw stat -a --duration 1 " EIGHT_EVENTS "2>&1"), "--scale");
+	assert_contains(shell(3, "echo | pmuraw stat " EIGHT_EVENTS "cat 2>&1"), "pipe");
+	assert_contains(shell(3, "pmuraw stat -e '{r8,r8,r8,r8,r8,r8,r8}' true 2>&1"),
+			"no counter");
+
+	/* The neighbour runs one instruction a nanosecond, less the kernel's ticks. */
+	neighbour = start_neighbour();
+	result = shell_json(0, STAT "--scale " EIGHT_EVENTS "-p %d --duration 200ms", neighbour);
+	stop_child(neighbour);
+	for (size_t i = 0; i < 8; i++) {
+		json_t *count = json_array_get(at(result, "counts"), i);
+		int64_t enabled = integer_at(count, "enabled_ns");
+
+		assert_string_equal(string_at(count, "state"), "scaled");
+		assert_in_range(integer_at(count, "running_ns"), enabled / 3, enabled * 2 / 3);
+		assert_in_range(integer_at(count, "value"), enabled - enabled / 50, enabled);
+	}
+}
+
+TEST(tool, stat_shows_ratios_and_mixes_back_ends)
+{
+	const char *text = shell(0, "pmuraw stat -r 2 -d guest spin 10000000 2>&1");
+	json_t *result;
+
+	assert_contains(text, "1.000 insn per cycle");
+	assert_contains(text, "GHz");
+	assert_contains(text, "<not supported>      L1-dcache-loads");
+	assert_contains(text, "+-");
+
+	result = shell_json(0, STAT "-e sched:sched_process_fork,instructions:u guest family 1");
+	assert_int_equal(integer_at(result, "counts.0.value"), FAMILY_SIZE - 1);
+	assert_string_equal(string_at(result, "backend"), "raw");
+	assert_string_equal(string_at(result, "provenance.core_types.0.mode"),
+			    string_at(result, "counts.1.mode"));
+}
+
+TEST(tool, stat_follows_a_running_process_to_its_end)
+{
+	json_t *result =
+		shell_json(0, "(sleep 0.2; guest spin 5000000) & " STAT "-e instructions:u -p $!");
+
+	assert_int_equal(integer_at(result, "counts.0.value") / MILLION, 10);
+	assert_contains(shell(2, "pmuraw stat -p 4000000 2>&1"), "no task 4000000");
+	assert_string_equal(
+		shell(0,
+		      "pmuraw stat -aA -I 100 --duration 0.25 -x, -e cycles -o - | grep -c ,CPU0,"),
+		"3\n");
+}
+
+TEST(tool, names_come_from_files)
+{
+	json_t *result = shell_json(
+		0,
+		"echo '[{\"EventName\": \"MINE\", \"EventCode\": \"8\"}]' | gzip >/tmp/list; " STAT
+		"--events-file /tmp/list -e mine:u,Inst_Retired:u guest spin 1000000");
+
+	assert_int_equal(integer_at(result, "counts.0.value"),
+			 integer_at(result, "counts.1.value"));
+	assert_contains(shell(0, "pmuraw list raw | grep INST_RETIRED"), "r8     yes");
+	assert_contains(shell(0, "pmuraw list tracepoint"), "sched:sched_switch\n");
+}
+
+/* On a Cortex-A53; only libpfm4 has this name. */
+TEST(vendor, a_name_from_libpfm4)
+{
+	assert_string_equal(string_at(shell_json(0, STAT "-e bus_read_access:u true"),
+				      "counts.0.state"),
+			    "counted");
+}
+
+TEST(tool, sequences_count_and_leave_no_trace)
+{
+	struct counting counting = start_counting("instructions:u", THIS_THREAD);
+	json_t *result = shell_json(
+		0,
+		"pmuraw regs --json \"PMSELR=0; PMXEVTYPER=" KERNEL_FILTER
+		"; PMXEVCNTR=0xfffffffe; isb;"
+		"PMCNTENSET=1; PMCR=E; isb; loop 5 { PMSWINC=1 }; isb; PMEVCNTR0; PMOVSSET; PMCNTENSET\"");
+	const char *loop = "pmuraw regs --json \"PMEVTYPER1=" KERNEL_FILTER
+			   ",evtCount=8; isb; PMCR=E,P; PMCNTENSET=2; isb; loop %d; PMEVCNTR1\"";
+	uint64_t shorter;
+
+	assert_int_equal((uint32_t)strtoull(string_at(result, "registers.0.value"), NULL, 0), 3);
+	assert_int_equal(integer_at(result, "registers.1.fields.P"), 1);
+	assert_string_equal(string_at(result, "registers.2.value"), "0x1");
+
+	shorter = strtoull(string_at(shell_json(0, loop, 1000), "registers.0.value"), NULL, 0);
+	assert_int_equal(strtoull(string_at(shell_json(0, loop, 6000), "registers.0.value"), NULL,
+				  0),
+			 shorter + 10000);
+
+	assert_int_equal(total(&counting, 0)->value / MILLION, 0);
+	assert_exact(&counting, 0);
+	end_counting(&counting);
+	assert_contains(shell(2, "pmuraw regs 'isb; PMCR=0x100' 2>&1"), "step 2 (PMCR_EL0)");
+}
+
+TEST(tool, a_sequence_shows_in_a_count_of_the_kernel)
+{
+	struct counting counting = start_counting("cycles,cycles:u", on_cpus("0"));
+
+	shell(0, "pmuraw regs");
+	assert_int_equal(total(&counting, 0)->state & PMURAW_INEXACT, 0);
+	shell(0, "pmuraw regs PMCR=P,C");
+	assert_int_equal(total(&counting, 0)->state & PMURAW_INEXACT, PMURAW_PAUSED);
+	assert_int_equal(total(&counting, 1)->state & PMURAW_INEXACT, 0);
+	end_counting(&counting);
+}

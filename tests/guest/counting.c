@@ -1,0 +1,371 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The library's sessions on one CPU, where counts are exact. */
+#include <pthread.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+#include "guest/guest.h"
+
+#define SIX_COUNTERS "r8:u,r8:u,r8:u,r8:u,r8:u,r8:u"
+
+TEST(count, a_loop_is_exact_on_every_kind_of_counter)
+{
+	struct counting counting =
+		start_counting("instructions:u,cycles:u,cpu/event=8,indirect/u,r11:u", THIS_THREAD);
+
+	for (size_t event = 0; event < 4; event++)
+		assert_exact(&counting, event);
+	assert_int_equal(total(&counting, 0)->mode, booted_mode());
+	assert_int_equal(total(&counting, 1)->counter, 31);
+	end_counting(&counting);
+}
+
+static void call_kernel(uint64_t times)
+{
+	while (times--)
+		getppid();
+}
+
+/* One system call reads all three, so what lies between their readings is always the same. */
+static void count_levels(struct counting *counting, void (*work)(uint64_t), uint64_t rounds,
+			 uint64_t counts[3])
+{
+	for (int round = 0; round < 2; round++) {
+		assert_ok(pmuraw_session_read(counting->session));
+		for (size_t i = 0; i < 3; i++) {
+			uint64_t value =
+				pmuraw_session_count(counting->session, i, PMURAW_ALL_CPUS)->value;
+
+			counts[i] = round ? value - counts[i] : value;
+		}
+		if (!round)
+			work(rounds);
+	}
+}
+
+TEST(count, the_levels_add_up)
+{
+	struct counting counting =
+		start_counting("instructions:u,instructions:k,instructions", THIS_THREAD);
+	uint64_t counts[3];
+
+	count_levels(&counting, call_kernel, 10000, counts);
+	assert_true(counts[0] > 10000 && counts[1] > 10 * counts[0]);
+	assert_int_equal(counts[2], counts[0] + counts[1]);
+
+	count_levels(&counting, spin, 5 * MILLION, counts);
+	assert_true(counts[1] < counts[0] / 20);
+	assert_int_equal(counts[2], counts[0] + counts[1]);
+	end_counting(&counting);
+}
+
+TEST(count, the_hypervisor_level_alone)
+{
+	struct counting counting;
+	int err = try_counting(&counting, "instructions:h", THIS_THREAD);
+	uint64_t pfr0 = 0;
+
+	pmuraw_machine_id_register(counting.machine, 0, PMURAW_SYSREG(3, 0, 0, 4, 0), &pfr0);
+	if (!(pfr0 & 0xf00) || pmuraw_machine_cpu(counting.machine, 0)->hyp_kernel) {
+		assert_int_equal(err, -EINVAL);
+		assert_contains(pmuraw_error(), "no level");
+	} else {
+		assert_ok(err || pmuraw_session_start(counting.session));
+		spin(MILLION);
+		assert_int_equal(total(&counting, 0)->programmed, 0xc8000008);
+		assert_int_equal(total(&counting, 0)->value, 0);
+	}
+	end_counting(&counting);
+}
+
+TEST(count, a_neighbour_is_left_out_of_a_task_but_not_of_a_cpu)
+{
+	pid_t neighbour = start_neighbour();
+	struct counting task = start_counting("instructions:u", THIS_THREAD);
+	struct counting cpu = start_counting("instructions:u", on_cpus("0"));
+
+	assert_int_equal(count_extra(&task, 0, spin, 20 * MILLION), 40 * MILLION);
+	assert_true(total(&task, 0)->switches > 2);
+	assert_true(total(&cpu, 0)->value > 60 * MILLION);
+	assert_int_not_equal(total(&task, 0)->counter, total(&cpu, 0)->counter);
+	stop_child(neighbour);
+	end_counting(&cpu);
+	end_counting(&task);
+}
+
+/* A new process each time, as one that has forked before takes other page faults. */
+static struct pmuraw_count count_family(unsigned int flags, const char *rounds)
+{
+	struct pmuraw_count count;
+	struct counting counting;
+	pid_t child = fork();
+
+	if (!child) {
+		raise(SIGSTOP);
+		spin(MILLION);
+		execlp("guest", "guest", "family", rounds, NULL);
+	}
+	waitpid(child, NULL, WUNTRACED);
+	counting = start_counting("instructions:u",
+				  (struct pmuraw_target){ .flags = flags | PMURAW_ON_EXEC,
+							  .threads = &child,
+							  .nr_threads = 1 });
+	kill(child, SIGCONT);
+	wait_for_success(child);
+	count = *total(&counting, 0);
+	end_counting(&counting);
+	return count;
+}
+
+static void assert_family_counts(unsigned int flags, uint64_t tasks)
+{
+	struct pmuraw_count shorter = count_family(flags, "2000000");
+
+	assert_int_equal(shorter.value / MILLION, 4 * tasks);
+	assert_int_equal(shorter.tasks, tasks);
+	assert_int_equal(count_family(flags, "5000000").value - shorter.value, 6 * MILLION * tasks);
+}
+
+TEST(count, threads_and_children_count_if_inherited)
+{
+	assert_family_counts(PMURAW_INHERIT, FAMILY_SIZE);
+	assert_family_counts(0, 1);
+}
+
+static void *spin_when_told(void *barrier)
+{
+	pthread_barrier_wait(barrier);
+	spin(5 * MILLION);
+	return NULL;
+}
+
+TEST(count, a_process_includes_the_threads_that_it_has)
+{
+	pthread_barrier_t barrier;
+	struct counting counting;
+	pid_t self = getpid();
+	pthread_t thread;
+
+	pthread_barrier_init(&barrier, NULL, 2);
+	pthread_create(&thread, NULL, spin_when_told, &barrier);
+	counting = start_counting("instructions:u",
+				  (struct pmuraw_target){ .processes = &self, .nr_processes = 1 });
+	pthread_barrier_wait(&barrier);
+	pthread_join(thread, NULL);
+	assert_int_equal(total(&counting, 0)->value / MILLION, 10);
+	end_counting(&counting);
+}
+
+TEST(count, a_stopped_session_stands_still)
+{
+	struct counting counting = start_counting("instructions:u", THIS_THREAD);
+	uint64_t stopped_at;
+
+	spin(MILLION);
+	assert_ok(pmuraw_session_stop(counting.session));
+	stopped_at = total(&counting, 0)->value;
+	spin(MILLION);
+	assert_int_equal(total(&counting, 0)->value, stopped_at);
+	assert_ok(pmuraw_session_start(counting.session));
+	assert_exact(&counting, 0);
+	assert_int_equal(total(&counting, 0)->value / MILLION, 12);
+	end_counting(&counting);
+}
+
+TEST(count, the_last_counter_works_and_one_more_is_refused)
+{
+	struct counting six = start_counting(SIX_COUNTERS, THIS_THREAD), more;
+
+	assert_int_equal(try_counting(&more, "cycles,instructions", THIS_THREAD), -EBUSY);
+	assert_contains(pmuraw_error(), "instructions: cpu0: no counter");
+	assert_int_equal(pmuraw_machine_cpu(more.machine, 0)->held, 0x3f);
+	end_counting(&more);
+
+	/* The refusal has not kept the cycle counter. */
+	more = start_counting("cycles:u", THIS_THREAD);
+	assert_exact(&more, 0);
+	assert_exact(&six, 5);
+	end_counting(&more);
+	end_counting(&six);
+}
+
+TEST(count, yielding_sessions_take_turns)
+{
+	struct counting first = start_counting(SIX_COUNTERS, WITH_FLAGS(PMURAW_YIELD)), second;
+
+	assert_ok(try_counting(&second, SIX_COUNTERS, WITH_FLAGS(PMURAW_YIELD)));
+	assert_int_equal(pmuraw_session_start(second.session), -EBUSY);
+	assert_ok(pmuraw_session_stop(first.session) || pmuraw_session_start(second.session));
+	assert_exact(&second, 3);
+	end_counting(&second);
+	end_counting(&first);
+}
+
+TEST(count, a_number_is_accepted_where_its_name_is_not)
+{
+	struct counting counting =
+		start_counting("BR_RETIRED,r21,page-faults,instructions:u", THIS_THREAD);
+
+	assert_int_equal(total(&counting, 0)->state, PMURAW_UNSUPPORTED);
+	assert_int_equal(total(&counting, 1)->state & ~PMURAW_SIMULATED, PMURAW_UNADVERTISED);
+	assert_int_equal(total(&counting, 1)->programmed & 0xffff, 0x21);
+	assert_int_equal(total(&counting, 2)->backend, PMURAW_BACKEND_PERF);
+	assert_exact(&counting, 3);
+	end_counting(&counting);
+}
+
+static void *count_in_thread(void *result)
+{
+	struct counting counting = start_counting("instructions:u", WITH_FLAGS(PMURAW_DIRECT));
+
+	*(uint64_t *)result = count_extra(&counting, 0, spin, 10 * MILLION);
+	end_counting(&counting);
+	return NULL;
+}
+
+/* In owner mode, threads that read directly share one counter. */
+TEST(count, threads_have_sessions_of_their_own)
+{
+	size_t nr_threads = booted_mode() == PMURAW_MODE_OWNER ? 9 : 5;
+	uint64_t results[9] = { 0 };
+	pthread_t threads[9];
+
+	for (size_t i = 0; i < nr_threads; i++)
+		assert_int_equal(pthread_create(&threads[i], NULL, count_in_thread, &results[i]),
+				 0);
+	for (size_t i = 0; i < nr_threads; i++) {
+		pthread_join(threads[i], NULL);
+		assert_int_equal(results[i], 20 * MILLION);
+	}
+}
+
+TEST(count, the_examples_run)
+{
+	assert_contains(shell(0, "region"), booted_mode() == PMURAW_MODE_OWNER ?
+						    "read directly\n" :
+						    "read by system call\n");
+	assert_contains(shell(0, "percpu"), " cycles\n");
+}
+
+TEST(owner, the_pmu_is_left_as_it_was_found)
+{
+	char *found = strdup(shell(0, "pmuraw regs"));
+	struct counting counting = start_counting("cycles," SIX_COUNTERS, THIS_THREAD);
+	pid_t child;
+
+	assert_string_not_equal(shell(0, "pmuraw regs"), found);
+	end_counting(&counting);
+	assert_string_equal(shell(0, "pmuraw regs"), found);
+
+	child = fork();
+	if (!child) {
+		start_counting("instructions,cycles", WITH_FLAGS(PMURAW_DIRECT));
+		spin(UINT64_MAX);
+	}
+	usleep(100000);
+	assert_string_not_equal(shell(0, "pmuraw regs"), found);
+	stop_child(child);
+	assert_string_equal(shell(0, "pmuraw regs"), found);
+
+	reload_module("");
+	assert_string_equal(shell(0, "pmuraw regs"), found);
+	free(found);
+}
+
+TEST(owner, a_chosen_counter_wraps_from_its_preload)
+{
+	struct counting counting =
+		start_counting("r8:u,cpu/event=8,counter=0,preload=0xffff0000/u", THIS_THREAD);
+	const struct pmuraw_count *count;
+
+	assert_exact(&counting, 1);
+	count = total(&counting, 1);
+	assert_int_equal(count->counter, 0);
+	assert_int_equal(count->wraps, count->bits == 32);
+	assert_int_equal(count->interrupts, count->bits == 32);
+	assert_int_equal(count->value,
+			 pmuraw_session_count(counting.session, 0, PMURAW_ALL_CPUS)->value);
+	end_counting(&counting);
+
+	assert_int_equal(try_counting(&counting, "cpu/event=8,counter=6/", THIS_THREAD), -EINVAL);
+	end_counting(&counting);
+	assert_int_equal(try_counting(&counting, "cpu/event=8,counter=31/", THIS_THREAD), -EINVAL);
+	end_counting(&counting);
+}
+
+TEST(shared, the_counter_cannot_be_chosen)
+{
+	struct counting counting;
+
+	assert_int_equal(try_counting(&counting, "cpu/event=8,counter=1/", THIS_THREAD),
+			 -EOPNOTSUPP);
+	assert_contains(pmuraw_error(), "owner mode");
+	end_counting(&counting);
+}
+
+static void spin_while_perf_reschedules(uint64_t rounds)
+{
+	for (int i = 0; i < 20; i++) {
+		usleep(1000);
+		spin(rounds);
+	}
+}
+
+static _Noreturn void keep_pinning_events(void)
+{
+	struct pmuraw_target target = on_cpus("0");
+
+	target.backend = PMURAW_BACKEND_PERF;
+	for (;;) {
+		struct counting pinned = start_counting("cycles:D,instructions:kD", target);
+
+		usleep(300);
+		end_counting(&pinned);
+	}
+}
+
+/* Each new pinned event makes perf reload ours, and move it down once counter 0 is free. */
+TEST(shared, perf_may_reload_and_move_the_counter)
+{
+	struct counting below = start_counting("r8", on_cpus("0"));
+	struct counting counting = start_counting("instructions:u", THIS_THREAD);
+	pid_t meddler = fork();
+
+	if (!meddler) {
+		pmuraw_session_close(below.session);
+		keep_pinning_events();
+	}
+
+	assert_int_equal(total(&counting, 0)->counter, 1);
+	end_counting(&below);
+	assert_int_equal(count_extra(&counting, 0, spin_while_perf_reschedules, MILLION),
+			 40 * MILLION);
+	assert_int_equal(total(&counting, 0)->counter, 0);
+	assert_int_equal(total(&counting, 0)->state & PMURAW_INEXACT, 0);
+	stop_child(meddler);
+	end_counting(&counting);
+}
+
+TEST(shared, counters_in_use_are_not_taken_from_perf)
+{
+	struct pmuraw_target target = on_cpus("0");
+	struct counting theirs, ours;
+
+	target.backend = PMURAW_BACKEND_PERF;
+	theirs = start_counting("r8,r8,r8,r8", target);
+	assert_int_equal(try_counting(&ours, "r8,r8,r8", THIS_THREAD), -EBUSY);
+	assert_int_equal(pmuraw_machine_cpu(ours.machine, 0)->foreign, 0xf);
+	end_counting(&ours);
+
+	assert_contains(shell(0, "pmuraw info"), "with 3 free: counter 0 (other, event 0x8)");
+	assert_int_equal(integer_at(shell_json(0, "pmuraw stat -j -o - -e r8,r8,r8,r8,r8 true"),
+				    "passes"),
+			 3);
+	assert_int_equal(
+		integer_at(shell_json(0,
+				      "pmuraw stat -j -o - --backend perf -e r8,r8,r8,r8,r8 true"),
+			   "passes"),
+		3);
+	assert_int_equal(total(&theirs, 3)->state, 0);
+	end_counting(&theirs);
+}

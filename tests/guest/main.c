@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+#include "guest/guest.h"
+
+void spin(uint64_t rounds)
+{
+#ifdef __aarch64__
+	__asm__ __volatile__("1: subs %0, %0, #1\n\tb.ne 1b" : "+r"(rounds) : : "cc");
+#else
+	fail_msg("%lu rounds cannot be counted outside an arm64 guest", rounds);
+#endif
+}
+
+static void *spin_thread(void *rounds)
+{
+	spin(*(uint64_t *)rounds);
+	return NULL;
+}
+
+void wait_for_success(pid_t child)
+{
+	int status;
+
+	assert_int_equal(waitpid(child, &status, 0), child);
+	assert_int_equal(status, 0);
+}
+
+/* The thread is given time to end, as joining takes another path while it runs. */
+void spin_as_family(uint64_t rounds)
+{
+	pid_t child = fork();
+	pthread_t thread;
+
+	if (!child) {
+		child = fork();
+		spin(rounds);
+		if (child)
+			wait_for_success(child);
+		_exit(0);
+	}
+	assert_int_equal(pthread_create(&thread, NULL, spin_thread, &rounds), 0);
+	spin(rounds);
+	wait_for_success(child);
+	usleep(100000);
+	pthread_join(thread, NULL);
+}
+
+static void set_affinity(unsigned long mask)
+{
+	assert_int_equal(sched_setaffinity(0, sizeof(mask), (void *)&mask), 0);
+}
+
+void pin(int cpu)
+{
+	set_affinity(1UL << cpu);
+}
+
+void unpin(void)
+{
+	set_affinity(~0UL);
+}
+
+void set_online(int cpu, bool online)
+{
+	shell(0, "echo %d >/sys/devices/system/cpu/cpu%d/online", online, cpu);
+}
+
+pid_t start_neighbour(void)
+{
+	pid_t child = fork();
+
+	if (!child)
+		spin(UINT64_MAX);
+	return child;
+}
+
+void stop_child(pid_t child)
+{
+	kill(child, SIGKILL);
+	assert_int_equal(waitpid(child, NULL, 0), child);
+}
+
+int try_counting(struct counting *counting, const char *events, struct pmuraw_target target)
+{
+	*counting = (struct counting){ 0 };
+	target.size = sizeof(target);
+	target.backend = target.backend ? target.backend : PMURAW_BACKEND_RAW;
+
+	assert_ok(pmuraw_machine_open(&counting->machine));
+	assert_ok(pmuraw_events_new(counting->machine, &counting->events));
+	assert_ok(pmuraw_events_parse(counting->events, events));
+	return pmuraw_session_open(pmuraw_events_array(counting->events),
+				   pmuraw_events_count(counting->events), &target,
+				   &counting->session);
+}
+
+struct counting start_counting(const char *events, struct pmuraw_target target)
+{
+	struct counting counting;
+
+	assert_ok(try_counting(&counting, events, target));
+	assert_ok(pmuraw_session_start(counting.session));
+	return counting;
+}
+
+void end_counting(struct counting *counting)
+{
+	pmuraw_session_close(counting->session);
+	pmuraw_events_free(counting->events);
+	pmuraw_machine_close(counting->machine);
+}
+
+const struct pmuraw_count *count_on(struct counting *counting, size_t event, int cpu)
+{
+	assert_ok(pmuraw_session_read(counting->session));
+	assert_non_null(pmuraw_session_count(counting->session, event, cpu));
+	return pmuraw_session_count(counting->session, event, cpu);
+}
+
+const struct pmuraw_count *total(struct counting *counting, size_t event)
+{
+	return count_on(counting, event, PMURAW_ALL_CPUS);
+}
+
+struct pmuraw_target on_cpus(const char *list)
+{
+	static struct pmuraw_cpuset cpus;
+
+	assert_ok(pmuraw_cpuset_parse(&cpus, list));
+	return (struct pmuraw_target){ .cpus = &cpus };
+}
+
+static __attribute__((noinline)) uint64_t count_work(const struct pmuraw_reader *reader,
+						     void (*work)(uint64_t), uint64_t rounds)
+{
+	uint64_t before = pmuraw_read(reader);
+
+	work(rounds);
+	return pmuraw_read(reader) - before;
+}
+
+uint64_t count_extra(struct counting *counting, size_t event, void (*work)(uint64_t),
+		     uint64_t rounds)
+{
+	struct pmuraw_reader reader;
+	uint64_t shorter;
+
+	assert_ok(pmuraw_reader_init(&reader, counting->session, event));
+	/* The C library binds symbols, and fills its cache of stacks, in the first rounds. */
+	for (int round = 0; round < 3; round++)
+		shorter = count_work(&reader, work, 100);
+	return count_work(&reader, work, 100 + rounds) - shorter;
+}
+
+void assert_exact(struct counting *counting, size_t event)
+{
+	assert_int_equal(count_extra(counting, event, spin, 5 * MILLION), 10 * MILLION);
+	assert_int_equal(total(counting, event)->state & PMURAW_INEXACT, 0);
+}
+
+enum pmuraw_mode booted_mode(void)
+{
+	FILE *file = fopen("/proc/cmdline", "re");
+	char line[1024];
+
+	assert_non_null(fgets(line, sizeof(line), file));
+	fclose(file);
+	return strstr(line, "armv8_pmu_driver_init") ? PMURAW_MODE_OWNER : PMURAW_MODE_SHARED;
+}
+
+/* A test that fails must not keep its counters from the next. */
+static int drop_sessions(void **state)
+{
+	(void)state;
+	closefrom(STDERR_FILENO + 1);
+	return 0;
+}
+
+void reload_module(const char *parameters)
+{
+	shell(0,
+	      "{ [ ! -e /dev/pmuraw ] || rmmod $(cut -d' ' -f1 /proc/modules); } && dmesg -c >/dev/null && insmod /pmuraw.ko %s",
+	      parameters);
+}
+
+int main(int argc, char **argv)
+{
+	if (argc == 3 && !strcmp(argv[1], "spin"))
+		spin(strtoull(argv[2], NULL, 10));
+	else if (argc == 3 && !strcmp(argv[1], "family"))
+		spin_as_family(strtoull(argv[2], NULL, 10));
+	else
+		return run_tests_named(argv + 1, drop_sessions);
+	return 0;
+}

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Four CPUs. QEMU's counters then also count what the other CPUs run, so raw is
+ * set against perf or against a lower bound.
+ */
+#include "guest/guest.h"
+
+#define NR_CPUS 4
+
+static void tour(uint64_t rounds)
+{
+	/* Until the output so far has been sent, the other CPUs are busy with it. */
+	usleep(200000);
+	for (int cpu = 0; cpu < NR_CPUS; cpu++) {
+		pin(cpu);
+		spin(rounds);
+	}
+}
+
+static uint64_t count_tour(struct counting *counting)
+{
+	uint64_t before = total(counting, 0)->value;
+
+	tour(5 * MILLION);
+	return total(counting, 0)->value - before;
+}
+
+/* The others are idle but for their ticks, which add well under a hundredth. */
+static void assert_about(uint64_t value, uint64_t exact)
+{
+	assert_in_range(value, exact, exact + exact / 100);
+}
+
+TEST(smp, a_task_is_followed_from_cpu_to_cpu)
+{
+	struct counting counting;
+
+	pin(0);
+	counting = start_counting("instructions:u", THIS_THREAD);
+	tour(5 * MILLION);
+	for (int cpu = 0; cpu < NR_CPUS; cpu++)
+		assert_about(count_on(&counting, 0, cpu)->value, 10 * MILLION);
+	assert_int_equal(total(&counting, 0)->migrations, NR_CPUS - 1);
+	assert_int_equal(total(&counting, 0)->state & PMURAW_INEXACT, 0);
+	end_counting(&counting);
+	unpin();
+}
+
+TEST(smp, a_reader_is_right_on_every_cpu)
+{
+	struct counting counting = start_counting("r0,instructions:u", WITH_FLAGS(PMURAW_DIRECT));
+	struct pmuraw_reader reader;
+
+	assert_ok(pmuraw_reader_init(&reader, counting.session, 1));
+	assert_int_equal(pmuraw_reader_is_direct(&reader), booted_mode() == PMURAW_MODE_OWNER);
+	tour(5 * MILLION);
+	assert_about(pmuraw_read(&reader), 40 * MILLION);
+	end_counting(&counting);
+	unpin();
+}
+
+TEST(smp, only_the_chosen_cpus_count)
+{
+	struct counting counting;
+
+	pin(0);
+	counting = start_counting("instructions:u", on_cpus("1,3"));
+	tour(5 * MILLION);
+	pin(0);
+	assert_about(pmuraw_session_value(counting.session, 0), 20 * MILLION);
+	assert_about(count_on(&counting, 0, 3)->value, 10 * MILLION);
+	assert_null(pmuraw_session_count(counting.session, 0, 2));
+	end_counting(&counting);
+	unpin();
+}
+
+TEST(smp, counting_goes_on_after_hotplug)
+{
+	struct counting cpu, task;
+
+	pin(0);
+	set_online(3, false);
+	task = start_counting("instructions:u", THIS_THREAD);
+	cpu = start_counting("instructions:u", on_cpus("2"));
+	set_online(2, false);
+	assert_int_equal(total(&cpu, 0)->state & ~PMURAW_SIMULATED,
+			 PMURAW_OFFLINE | PMURAW_PARTIAL);
+	set_online(2, true);
+	set_online(3, true);
+
+	assert_about(count_tour(&task), 40 * MILLION);
+	assert_int_equal(total(&task, 0)->state & PMURAW_INEXACT, 0);
+	assert_true(total(&cpu, 0)->value >= 10 * MILLION);
+	assert_int_equal(total(&cpu, 0)->state & ~PMURAW_SIMULATED,
+			 PMURAW_OFFLINE | PMURAW_PARTIAL);
+
+	set_online(2, false);
+	end_counting(&cpu);
+	end_counting(&task);
+	assert_contains(shell(3, "pmuraw stat -C 2 true 2>&1"), "offline");
+	reload_module("");
+	set_online(2, true);
+	shell(0, "pmuraw regs -C 2 PMCR");
+	unpin();
+}
+
+TEST(smp, cpus_that_are_left_out_make_a_count_partial)
+{
+	struct counting counting;
+
+	reload_module("cpus=0-1");
+	assert_contains(shell(3, "pmuraw stat --backend raw -C 2 true 2>&1"), "cpus=");
+	assert_contains(shell(3, "pmuraw regs -C 2 MIDR 2>&1"), "cpus=");
+	assert_contains(shell(0, "pmuraw info"), "Only some CPUs");
+	assert_string_equal(string_at(shell_json(0, "pmuraw stat -j -o - -a -e cycles true"),
+				      "counts.0.state"),
+			    "partial");
+
+	pin(0);
+	counting = start_counting("instructions:u", WITH_FLAGS(PMURAW_DIRECT));
+	assert_int_equal(total(&counting, 0)->state & PMURAW_INEXACT, 0);
+	assert_about(count_tour(&counting), 20 * MILLION);
+	assert_int_equal(total(&counting, 0)->state & PMURAW_INEXACT, PMURAW_PARTIAL);
+	end_counting(&counting);
+	unpin();
+	reload_module("");
+}
+
+TEST(smp_shared, both_sides_follow_a_migrating_command)
+{
+	json_t *result = shell_json(
+		0,
+		"pmuraw compare --json -- sh -c 'guest family 3000000 &"
+		" for cpu in 1 2 4 8; do taskset -p $cpu $$ >/dev/null; guest spin 1000000; done; wait'");
+
+	assert_int_equal(integer_at(result, "rows.0.raw"), integer_at(result, "rows.0.perf"));
+	assert_true(integer_at(result, "rows.0.sides.raw.migrations") >= 3);
+	assert_true(integer_at(result, "rows.0.sides.perf.migrations") >= 3);
+	assert_int_equal(
+		json_array_size(at(shell_json(0, "pmuraw compare --json -a --workload loop:100000"),
+				   "rows")),
+		NR_CPUS);
+}
+
+/* The model makes CPUs 2 and 3 a smaller kind of core. */
+TEST(clusters, each_type_is_probed_and_compared)
+{
+	json_t *result = shell_json(0, "pmuraw info --json");
+
+	assert_int_equal(integer_at(result, "cpus.1.core_type"), 0);
+	assert_int_equal(integer_at(result, "cpus.2.core_type"), 1);
+	assert_string_equal(string_at(result, "cpus.2.implemented"),
+			    booted_mode() == PMURAW_MODE_OWNER ? "0x8000000f" : "0x8000003f");
+
+	result = shell_json(0, "pmuraw compare --json --workload loop:100000");
+	assert_int_equal(json_array_size(at(result, "rows")), 2);
+	assert_int_equal(integer_at(result, "rows.1.cpu"), 2);
+	assert_contains(shell(0, "pmuraw list hw"), "r23    cpu0-1");
+
+	result = shell_json(0,
+			    "taskset 4 pmuraw stat -j -o - -e STALL_FRONTEND,r8,r8,r8,r8,r8 true");
+	assert_string_equal(string_at(result, "counts.0.state"), "not counted");
+	assert_string_equal(string_at(result, "counts.1.state"), "simulated");
+	assert_int_equal(integer_at(result, "passes"), booted_mode() == PMURAW_MODE_OWNER ? 2 : 1);
+}
+
+TEST(clusters, the_perf_back_end_counts_on_both)
+{
+	struct counting counting =
+		start_counting("instructions:u,page-faults",
+			       (struct pmuraw_target){ .backend = PMURAW_BACKEND_PERF });
+
+	tour(5 * MILLION);
+	assert_ok(pmuraw_session_stop(counting.session));
+	assert_int_equal(total(&counting, 1)->state, 0);
+	if (booted_mode() == PMURAW_MODE_SHARED) {
+		assert_about(count_on(&counting, 0, 3)->value, 10 * MILLION);
+		assert_about(total(&counting, 0)->value, 40 * MILLION);
+		assert_int_equal(total(&counting, 0)->state, 0);
+	}
+	end_counting(&counting);
+	unpin();
+}
