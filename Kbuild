@@ -6,11 +6,8 @@ else ifeq ($(filter %clean,$(MAKECMDGOALS) $(firstword $(MAKEFILE_LIST))),)
 $(error the module supports arm64 kernels; pass ARCH=arm64 and the KDIR of one)
 endif
 
-pmuraw-objects := \
-	$(addprefix kmod/core/, main.o params.o device.o argument.o cpu.o claim.o \
-				configure.o session.o task.o sequence.o) \
-	$(addprefix kmod/arm64/, init.o probe.o registers.o counter.o owner.o shared.o \
-				 interrupt.o firmware.o sequence.o)
+pmuraw-objects-in = $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/$(1)/*.c)))
+pmuraw-objects := $(call pmuraw-objects-in,kmod/core) $(call pmuraw-objects-in,kmod/$(pmuraw-arch))
 
 # The test build differs in one header, which routes register accesses to a model.
 ifeq ($(PMURAW_MODEL),)
@@ -19,7 +16,7 @@ pmuraw-y := $(pmuraw-objects)
 ccflags-y := -I$(src)/kmod/$(pmuraw-arch)/hw
 else
 obj-m := pmuraw-model.o
-pmuraw-model-y := $(pmuraw-objects) $(addprefix tests/model/, pmuv3.o qemu.o faults.o idle.o)
+pmuraw-model-y := $(pmuraw-objects) $(call pmuraw-objects-in,tests/model)
 ccflags-y := -I$(src)/tests/model/hw
 endif
 

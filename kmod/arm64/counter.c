@@ -22,10 +22,11 @@ static u64 encode_levels(const struct pmuraw_cpu *cpu, u32 flags)
 	return cpu->mode == &pmuraw_owner_mode ? type & pmu_of(cpu)->checked_type_bits : type;
 }
 
-int pmuraw_arch_encode(struct pmuraw_cpu *cpu, struct pmuraw_counter *counter,
-		       struct pmuraw_ioc_error *error)
+int pmuraw_encode(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+		  struct pmuraw_ioc_error *error)
 {
 	const struct pmuraw_ioc_counter *request = &counter->request;
+	const struct pmuraw_cpu *cpu = claim->cpu;
 	u64 levels = encode_levels(cpu, request->flags);
 	u64 highest_event = pmu_event_mask(pmu_of(cpu));
 

@@ -31,13 +31,14 @@ static int power_changes(struct notifier_block *block, unsigned long action, voi
 {
 	struct pmuraw_cpu *cpu = this_cpu_ptr(&pmuraw_cpus);
 
-	if (!cpu->online || cpu->mode != &pmuraw_owner_mode)
+	if (!cpu->online)
 		return NOTIFY_DONE;
 
 	if (action == CPU_PM_ENTER) {
 		pmuraw_claims_sleep(cpu, true);
 	} else if (cpu->asleep && (action == CPU_PM_EXIT || action == CPU_PM_ENTER_FAILED)) {
-		pmuraw_owner_power_up(pmu_of(cpu));
+		if (cpu->mode == &pmuraw_owner_mode)
+			pmuraw_owner_power_up(pmu_of(cpu));
 		pmuraw_claims_sleep(cpu, false);
 	}
 	return NOTIFY_OK;

@@ -269,6 +269,8 @@ bool pmuraw_owner_overflow(struct pmuv3 *pmu)
 
 const struct pmuraw_mode pmuraw_owner_mode = {
 	.id = PMURAW_IOC_MODE_OWNER,
+	.stops_for_idle = true,
+	.encode = pmuraw_encode,
 	.reserve = owner_reserve,
 	.release = owner_release,
 	.start = owner_start,

@@ -91,6 +91,8 @@ static inline u32 type_register(unsigned int index)
 }
 
 /* counter.c */
+int pmuraw_encode(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+		  struct pmuraw_ioc_error *error);
 u64 pmuraw_counter_read(const struct pmuraw_counter *counter, unsigned int index);
 u64 pmuraw_counter_read_checked(struct pmuraw_claim *claim, struct pmuraw_counter *counter);
 void pmuraw_counter_write(const struct pmuraw_counter *counter, unsigned int index, u64 type,

@@ -220,6 +220,7 @@ static void shared_stop(struct pmuraw_claim *claim)
 const struct pmuraw_mode pmuraw_shared_mode = {
 	.id = PMURAW_IOC_MODE_SHARED,
 	.needs_online = true,
+	.encode = pmuraw_encode,
 	.reserve = shared_reserve,
 	.release = shared_release,
 	.start = shared_start,

@@ -15,10 +15,6 @@ void pmuraw_arch_probe(struct pmuraw_cpu *cpu);
 void pmuraw_arch_online(struct pmuraw_cpu *cpu);
 void pmuraw_arch_offline(struct pmuraw_cpu *cpu);
 
-/* Checks a request against its CPU, and sets count.programmed. */
-int pmuraw_arch_encode(struct pmuraw_cpu *cpu, struct pmuraw_counter *counter,
-		       struct pmuraw_ioc_error *error);
-
 /* Both under pmuraw_lock_cpus(). */
 void pmuraw_arch_occupancy(struct pmuraw_cpu *cpu, u64 *held, u64 *foreign);
 /* The counters on @claim's CPU that a thread with direct access cannot have. */

@@ -63,8 +63,8 @@ static void check_polled_in_time(struct pmuraw_claim *claim)
 void pmuraw_claim_settle(struct pmuraw_claim *claim)
 {
 	if (claim->counting) {
-		claim->cpu->mode->fold(claim);
-		claim->cpu->mode->check(claim);
+		claim->mode->fold(claim);
+		claim->mode->check(claim);
 		check_polled_in_time(claim);
 		publish_totals(claim->session);
 	}
@@ -104,13 +104,13 @@ static void start_counting(struct pmuraw_claim *claim)
 
 	claim->polled_ns = ktime_get_mono_fast_ns();
 	atomic_inc(&claim->session->nr_counting);
-	cpu->mode->start(claim);
+	claim->mode->start(claim);
 	WRITE_ONCE(claim->counting, true);
 }
 
 static void stop_counting(struct pmuraw_claim *claim)
 {
-	claim->cpu->mode->stop(claim);
+	claim->mode->stop(claim);
 	check_polled_in_time(claim);
 	publish_totals(claim->session);
 
@@ -146,7 +146,7 @@ static void decide(struct pmuraw_claim *claim)
 
 static bool should_count(const struct pmuraw_claim *claim)
 {
-	return claim->running && !claim->cpu->asleep;
+	return claim->running && !(claim->cpu->asleep && claim->mode->stops_for_idle);
 }
 
 /* Access outlasts a STOP, which another thread could issue in the middle of a read. */
@@ -166,12 +166,12 @@ static void apply(struct pmuraw_cpu *cpu)
 			stop_counting(claim);
 		if (claim->granted && !should_grant(claim)) {
 			claim->granted = false;
-			cpu->mode->revoke(claim);
+			claim->mode->revoke(claim);
 		}
 	}
 	list_for_each_entry(claim, &cpu->claims, node) {
 		if (!claim->granted && should_grant(claim)) {
-			cpu->mode->grant(claim);
+			claim->mode->grant(claim);
 			claim->granted = true;
 		}
 		if (!claim->counting && should_count(claim))
@@ -258,14 +258,17 @@ int pmuraw_claim_reserve(struct pmuraw_claim *claim, u64 avoid, struct pmuraw_io
 	struct pmuraw_cpu *cpu = claim->cpu;
 	int err;
 
-	if (!claim->nr_counters || (cpu->mode->needs_online && !cpu->online))
+	if (!claim->nr_counters || (claim->mode->needs_online && !cpu->online))
 		return 0;
 
 	error->cpu = cpu->id;
-	err = cpu->mode->reserve(claim, avoid, error);
-	if (!err)
-		pmuraw_on_cpu(cpu, take_here, claim);
-	return err;
+	err = claim->mode->reserve(claim, avoid, error);
+	if (err)
+		return err;
+
+	pmuraw_on_cpu(cpu, take_here, claim);
+	pmuraw_netlink_notify();
+	return 0;
 }
 
 static void give_up_here(void *argument)
@@ -281,5 +284,6 @@ void pmuraw_claim_release(struct pmuraw_claim *claim)
 	if (!claim->reserved)
 		return;
 	pmuraw_on_cpu(claim->cpu, give_up_here, claim);
-	claim->cpu->mode->release(claim);
+	claim->mode->release(claim);
+	pmuraw_netlink_notify();
 }

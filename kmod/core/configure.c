@@ -31,6 +31,12 @@ static int check_header(const struct pmuraw_ioc_configure *config, struct pmuraw
 	return 0;
 }
 
+static const struct pmuraw_mode *mode_for(const struct pmuraw_session *session,
+					  const struct pmuraw_cpu *cpu)
+{
+	return session->unit == PMURAW_IOC_UNIT_SPE ? cpu->spe : cpu->mode;
+}
+
 static int check_request(const struct pmuraw_session *session,
 			 const struct pmuraw_ioc_counter *request,
 			 const struct pmuraw_ioc_counter *previous, struct pmuraw_ioc_error *error)
@@ -51,8 +57,9 @@ static int check_request(const struct pmuraw_session *session,
 	if (previous && (request->cpu < previous->cpu ||
 			 (request->cpu == previous->cpu && request->event <= previous->event)))
 		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_ORDER, 0);
-	if (!cpu->mode)
-		return pmuraw_fail(error, -ENODEV, cpu->info.why, 0);
+	if (!mode_for(session, cpu))
+		return pmuraw_fail(error, -ENODEV,
+				   session->unit ? cpu->info.spe_why : cpu->info.why, 0);
 	return 0;
 }
 
@@ -71,6 +78,7 @@ static int add_claim(struct pmuraw_session *session, struct pmuraw_cpu *cpu,
 
 	claim->session = session;
 	claim->cpu = cpu;
+	claim->mode = count ? mode_for(session, cpu) : NULL;
 	claim->nr_counters = count;
 	session->claims[cpu->id] = claim;
 	pmuraw_claim_link(claim);
@@ -79,12 +87,12 @@ static int add_claim(struct pmuraw_session *session, struct pmuraw_cpu *cpu,
 		counter->request = *request++;
 		counter->count.cpu = cpu->id;
 		counter->count.event = counter->request.event;
-		counter->count.mode = cpu->mode->id;
+		counter->count.mode = claim->mode->id;
 		counter->count.index = -1;
 
 		error->cpu = cpu->id;
 		error->item = counter->request.event;
-		err = pmuraw_arch_encode(cpu, counter, error);
+		err = claim->mode->encode(claim, counter, error);
 		if (err)
 			return err;
 	}
@@ -125,7 +133,7 @@ static bool fit_for_reader(const struct pmuraw_claim *claim)
 {
 	const struct pmuraw_counter *counter;
 
-	if (claim->nr_counters != claim->session->nr_events || !claim->cpu->mode->grant)
+	if (claim->nr_counters != claim->session->nr_events || !claim->mode->grant)
 		return false;
 
 	for_each_counter(counter, claim)
@@ -234,6 +242,8 @@ struct pmuraw_session *pmuraw_session_create(const struct pmuraw_ioc_configure *
 		return ERR_PTR(-ENOMEM);
 
 	session->flags = config->flags;
+	session->unit = config->unit;
+	session->owner = task_tgid_nr(current);
 	session->nr_events = config->nr_events;
 	session->nr_counters = config->nr_counters;
 

@@ -21,6 +21,18 @@
 #include "uapi/pmuraw.h"
 
 struct pmuraw_claim;
+struct pmuraw_ring;
+
+/* When a sampled event is next due, and whether it comes too fast. */
+struct pmuraw_pace {
+	u64 period; /* the present one */
+	u64 due; /* owner mode: the count at the next sample. Shared: what is left until then. */
+	u64 previous_ns; /* the claim's running time at the last sample */
+	u64 burst_start_ns, resume_ns;
+	u64 unreported; /* lost samples that no record has told of */
+	unsigned int overdue; /* checks in a row that found an overflow unanswered */
+	bool throttled;
+};
 
 struct pmuraw_counter {
 	struct pmuraw_ioc_counter request;
@@ -28,6 +40,7 @@ struct pmuraw_counter {
 	u64 last; /* the register at the last reading */
 	bool plain; /* its accesses are neither indirect nor logged */
 	struct perf_event *placeholder;
+	struct pmuraw_pace pace;
 };
 
 /* How one mode drives the hardware. */
@@ -35,8 +48,13 @@ struct pmuraw_mode {
 	enum pmuraw_ioc_mode id;
 	/* Reservations cannot be made on an offline CPU, and end when it goes. */
 	bool needs_online;
+	/* Nobody else restores the hardware after idle, so claims stop and start around it. */
+	bool stops_for_idle;
 
 	/* These may sleep, and run under pmuraw_lock_cpus(). */
+	/* Checks a request against its CPU, and sets count.programmed. The ring is in place. */
+	int (*encode)(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+		      struct pmuraw_ioc_error *error);
 	int (*reserve)(struct pmuraw_claim *claim, u64 avoid, struct pmuraw_ioc_error *error);
 	void (*release)(struct pmuraw_claim *claim);
 
@@ -57,6 +75,7 @@ struct pmuraw_cpu {
 	bool online; /* unlike cpu_online(), false from our teardown callback on */
 	bool asleep; /* about to lose power in idle */
 	const struct pmuraw_mode *mode; /* NULL if the CPU cannot count */
+	const struct pmuraw_mode *spe; /* NULL if it cannot do that; see info.spe_why */
 	struct pmuraw_ioc_cpu info;
 	struct list_head claims;
 	struct hrtimer poll;
@@ -67,6 +86,8 @@ struct pmuraw_claim {
 	struct list_head node;
 	struct pmuraw_session *session;
 	struct pmuraw_cpu *cpu;
+	const struct pmuraw_mode *mode; /* NULL if it has no counters */
+	struct pmuraw_ring *ring; /* NULL unless it samples */
 
 	bool reserved; /* it has its counters */
 	bool present; /* what it measures is on the CPU */
@@ -98,11 +119,19 @@ struct pmuraw_tasks {
 
 struct pmuraw_session {
 	u32 flags;
+	enum pmuraw_ioc_unit unit;
+	pid_t owner; /* the process that configured it, in the first namespace */
 	unsigned int nr_events, nr_counters;
 	bool started;
 	atomic_t nr_counting;
 	atomic_t state;
 	struct pmuraw_tasks *tasks; /* NULL if it counts whole CPUs */
+
+	/* For sampling: */
+	struct pid_namespace *namespace;
+	const struct cred *payer;
+	unsigned long charged_pages;
+	wait_queue_head_t *readers;
 
 	/* With PMURAW_SF_USER_READ: */
 	struct task_struct *reader; /* only ever compared */
@@ -132,6 +161,7 @@ static inline int pmuraw_fail(struct pmuraw_ioc_error *error, int err, enum pmur
 #define PMURAW_UNIT_EVENTS BIT(1)
 #define PMURAW_UNIT_INSTRUCTIONS BIT(2)
 #define PMURAW_UNIT_INTERRUPT BIT(3)
+#define PMURAW_UNIT_SPE BIT(4)
 
 struct pmuraw_params {
 	struct cpumask cpus;
@@ -212,7 +242,7 @@ static __always_inline void pmuraw_session_fold(struct pmuraw_session *session)
 	claim = session->claims[smp_processor_id()];
 	elsewhere = atomic_read(&session->nr_counting);
 	if (claim && claim->counting) {
-		claim->cpu->mode->fold(claim);
+		claim->mode->fold(claim);
 		elsewhere--;
 	}
 	local_irq_restore(flags);
@@ -232,6 +262,12 @@ int pmuraw_tasks_attach(struct pmuraw_session *session, const struct pmuraw_ioc_
 			struct pmuraw_ioc_error *error);
 bool pmuraw_tasks_arrive(struct pmuraw_claim *claim, struct task_struct *task);
 void pmuraw_tasks_deferred_switch(struct irq_work *work);
+
+/* netlink.c */
+int pmuraw_netlink_init(void);
+void pmuraw_netlink_exit(void);
+/* Tells listeners that who holds what has changed. May sleep; the CPUs may be locked. */
+void pmuraw_netlink_notify(void);
 
 /* sequence.c */
 int pmuraw_sequence_run(const struct pmuraw_ioc_sequence *request, struct pmuraw_ioc_error *error);

@@ -91,9 +91,6 @@ static int cpu_came_online(unsigned int id)
 	local_irq_disable();
 	cpu->online = true;
 	local_irq_enable();
-	if (!cpu->mode)
-		return 0;
-
 	pmuraw_arch_online(cpu);
 
 	/* A claim that gets no counters back is marked as lost when it next should count. */
@@ -101,6 +98,7 @@ static int cpu_came_online(unsigned int id)
 		if (!claim->reserved && wants_counters(claim->session))
 			pmuraw_claim_reserve(claim, 0, &ignored);
 	pmuraw_on_cpu(cpu, pmuraw_claims_update, cpu);
+	pmuraw_netlink_notify();
 	return 0;
 }
 
@@ -116,13 +114,12 @@ static int cpu_going_offline(unsigned int id)
 
 	hrtimer_cancel(&cpu->poll);
 	irq_work_sync(&cpu->deferred_switch);
-	if (!cpu->mode)
-		return 0;
 
-	if (cpu->mode->needs_online)
-		list_for_each_entry(claim, &cpu->claims, node)
+	list_for_each_entry(claim, &cpu->claims, node)
+		if (claim->mode && claim->mode->needs_online)
 			pmuraw_claim_release(claim);
 	pmuraw_arch_offline(cpu);
+	pmuraw_netlink_notify();
 	return 0;
 }
 
@@ -150,6 +147,7 @@ int pmuraw_cpus_init(void)
 
 		cpu->id = id;
 		cpu->info.why = allowed ? PMURAW_WHY_CPU_OFFLINE : PMURAW_WHY_CPU_EXCLUDED;
+		cpu->info.spe_why = cpu->info.why;
 		init_irq_work(&cpu->deferred_switch, pmuraw_tasks_deferred_switch);
 		pmuraw_claims_init(cpu);
 	}

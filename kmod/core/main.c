@@ -22,11 +22,17 @@ static int __init pmuraw_init(void)
 	if (err)
 		goto exit_arch;
 
-	err = pmuraw_device_init();
+	err = pmuraw_netlink_init();
 	if (err)
 		goto exit_cpus;
+
+	err = pmuraw_device_init();
+	if (err)
+		goto exit_netlink;
 	return 0;
 
+exit_netlink:
+	pmuraw_netlink_exit();
 exit_cpus:
 	pmuraw_cpus_exit();
 exit_arch:
@@ -38,6 +44,7 @@ exit_arch:
 static void __exit pmuraw_exit(void)
 {
 	pmuraw_device_exit();
+	pmuraw_netlink_exit();
 	tracepoint_synchronize_unregister();
 	pmuraw_cpus_exit();
 	pmuraw_arch_exit();

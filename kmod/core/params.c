@@ -16,9 +16,9 @@ static char *cpus;
 module_param(cpus, charp, 0444);
 MODULE_PARM_DESC(cpus, "Touch only these CPUs, for example 0-3,6 (default: all)");
 
-static char *units = "cycles,events,interrupt";
+static char *units = "cycles,events,interrupt,spe";
 module_param(units, charp, 0444);
-MODULE_PARM_DESC(units, "Use only these of cycles, events, instructions and interrupt");
+MODULE_PARM_DESC(units, "Use only these of cycles, events, instructions, interrupt and spe");
 
 module_param_named(id_only, pmuraw_params.id_only, bool, 0444);
 MODULE_PARM_DESC(id_only, "Read the CPU's ID registers, and no register of the PMU");
@@ -39,6 +39,7 @@ static unsigned int unit_named(const char *name, size_t length)
 		{ "events", PMURAW_UNIT_EVENTS },
 		{ "instructions", PMURAW_UNIT_INSTRUCTIONS },
 		{ "interrupt", PMURAW_UNIT_INTERRUPT },
+		{ "spe", PMURAW_UNIT_SPE },
 	};
 	size_t i;
 
@@ -55,7 +56,8 @@ static int parse_units(const char *list)
 		unsigned int unit = unit_named(list, length);
 
 		if (!unit) {
-			pr_err("units=%s: name cycles, events, instructions or interrupt\n", units);
+			pr_err("units=%s: name cycles, events, instructions, interrupt or spe\n",
+			       units);
 			return -EINVAL;
 		}
 		pmuraw_params.units |= unit;

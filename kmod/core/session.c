@@ -92,7 +92,7 @@ static void fold_here(void *argument)
 	struct pmuraw_claim *claim = argument;
 
 	if (claim->counting)
-		claim->cpu->mode->fold(claim);
+		claim->mode->fold(claim);
 }
 
 void pmuraw_session_fold_everywhere(struct pmuraw_session *session)

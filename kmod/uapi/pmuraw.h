@@ -27,6 +27,9 @@
 #define PMURAW_MAX_TASKS 4096
 #define PMURAW_MAX_OPS 256
 #define PMURAW_MAX_ID_REGS 32
+#define PMURAW_MAX_CHAIN 127
+/* Of one ring or AUX area. */
+#define PMURAW_MAX_BUFFER_BYTES (1U << 29)
 /* The longest that a sequence may keep interrupts off. */
 #define PMURAW_MAX_SEQUENCE_MS 50
 
@@ -38,6 +41,7 @@
 #define PMURAW_FEAT_TASKS (1U << 1) /* the kernel has the tracepoints to follow tasks */
 #define PMURAW_FEAT_SEQUENCE (1U << 2)
 #define PMURAW_FEAT_USER_READ (1U << 3)
+#define PMURAW_FEAT_SAMPLE (1U << 4)
 
 /* pmuraw_ioc_info.flags */
 #define PMURAW_INFO_SIMULATED (1U << 0) /* a model stands in for the hardware */
@@ -84,6 +88,8 @@ struct pmuraw_ioc_cpu {
 	__u64 held; /* by sessions */
 	__u64 foreign; /* enabled by someone else at this moment */
 	struct pmuraw_ioc_reg id_regs[PMURAW_MAX_ID_REGS];
+	__u32 spe_why; /* PMURAW_WHY_NONE if SPE can be used */
+	__u32 spe_interrupt;
 };
 
 /* pmuraw_ioc_counter.flags: the levels to count at, of which one is needed */
@@ -96,6 +102,11 @@ struct pmuraw_ioc_cpu {
 #define PMURAW_CF_WIDE (1U << 4)
 /* Use the counter that @index names. Owner mode only. */
 #define PMURAW_CF_INDEX (1U << 5)
+/* @period is in samples a second, and the module finds the period that gives them. */
+#define PMURAW_CF_FREQUENCY (1U << 6)
+/* Samples carry the frame-pointer call chain of user space, and of the kernel. */
+#define PMURAW_CF_USER_CHAIN (1U << 7)
+#define PMURAW_CF_KERNEL_CHAIN (1U << 8)
 
 /* One event on one CPU. */
 struct pmuraw_ioc_counter {
@@ -103,8 +114,21 @@ struct pmuraw_ioc_counter {
 	__u32 event; /* which of the session's totals it adds to */
 	__u32 flags;
 	__u32 index;
-	__u64 config; /* on arm64, the event number */
+	__u64 config; /* for arm64's PMU, the event number */
 	__u64 preload; /* the register's first value; totals start at 0. Owner mode only. */
+	/*
+	 * Events between samples, or 0 to count only. In shared mode the total of
+	 * a sampled event is the sum of its samples' periods.
+	 */
+	__u64 period;
+	/* For SPE, @config and these have the layout that perf's arm_spe has in sysfs. */
+	__u64 config1, config2, config3;
+};
+
+/* The hardware that a session drives. */
+enum pmuraw_ioc_unit {
+	PMURAW_IOC_UNIT_PMU = 0,
+	PMURAW_IOC_UNIT_SPE = 1, /* one event, which fills the AUX area */
 };
 
 /* pmuraw_ioc_task.flags */
@@ -131,13 +155,21 @@ struct pmuraw_ioc_configure {
 	__u32 size;
 	__u32 flags;
 	__u32 nr_events;
-	__u32 reserved;
+	__u32 unit;
 	__u32 nr_counters;
 	__u32 counter_size;
 	__u64 counters; /* struct pmuraw_ioc_counter[], sorted by CPU, then event */
 	__u32 nr_tasks;
 	__u32 task_size;
 	__u64 tasks; /* struct pmuraw_ioc_task[] */
+	/*
+	 * For sampling, on each CPU that has a counter. The sizes are powers of two,
+	 * of a page at least, and are charged against RLIMIT_MEMLOCK.
+	 */
+	__u32 ring_bytes;
+	__u32 aux_bytes;
+	__u32 watermark; /* unread bytes at which poll() reports POLLIN; 0 is half a ring */
+	__u32 reserved;
 };
 
 /* What has happened to a count. The bits stay set; more may be defined. */
@@ -148,6 +180,10 @@ struct pmuraw_ioc_configure {
 #define PMURAW_ST_PAUSED (1U << 4) /* a sequence stopped it for a moment */
 #define PMURAW_ST_TASK_LOST (1U << 5) /* there was no memory to follow a new task */
 #define PMURAW_ST_SIMULATED (1U << 6)
+#define PMURAW_ST_THROTTLED (1U << 7) /* sampling was paused for being too fast */
+#define PMURAW_ST_NO_INTERRUPT (1U << 8) /* it overflows, and no interrupt arrives */
+#define PMURAW_ST_GAP (1U << 9) /* the hardware lost an unknown number of samples */
+#define PMURAW_ST_FAULT (1U << 10) /* the hardware stopped for good; see @observed */
 
 /*
  * The quick read: the first totals of the session, as many as @size has room
@@ -173,6 +209,8 @@ struct pmuraw_ioc_count {
 	__u64 observed; /* as it was found, once it has differed */
 	__u64 wraps;
 	__u64 interrupts;
+	__u64 taken; /* samples: those that reached the ring, and those that did not */
+	__u64 lost;
 };
 
 struct pmuraw_ioc_status {
@@ -208,8 +246,82 @@ struct pmuraw_user_page {
 	} events[PMURAW_MAX_EVENTS];
 };
 
-/* Offsets for mmap(). Each kind of mapping has 2^32 bytes to itself. */
+/* Offsets for mmap(). A mapping must be whole. */
 #define PMURAW_MAP_USER_PAGE 0ULL
+/* A page with struct pmuraw_ring_page, then the ring. */
+#define PMURAW_MAP_RING(cpu) ((__u64)(cpu) << 32 | 1U << 30)
+/* Read-only. */
+#define PMURAW_MAP_AUX(cpu) ((__u64)(cpu) << 32 | 2U << 30)
+
+/*
+ * Heads and tails count bytes from the start and never wrap; the place in the
+ * buffer is that modulo its size. The reader loads @head with acquire semantics
+ * and stores the tails with release semantics. Only the tails are read back, and
+ * a wrong one costs its writer samples and nothing else.
+ */
+struct pmuraw_ring_page {
+	__u32 size;
+	__u32 cpu;
+	__u64 head;
+	__u64 reserved[14];
+	__u64 tail;
+	__u64 aux_tail;
+};
+
+/* Readers skip types that they do not know, and what follows the fields that they do. */
+enum pmuraw_ring_type {
+	PMURAW_RING_PAD = 1, /* to the end of the ring, so that no record wraps */
+	PMURAW_RING_SAMPLE = 2,
+	PMURAW_RING_LOST = 3,
+	PMURAW_RING_THROTTLE = 4,
+	PMURAW_RING_UNTHROTTLE = 5,
+	PMURAW_RING_AUX = 6,
+};
+
+struct pmuraw_ring_header {
+	__u16 type;
+	__u16 event;
+	__u32 size; /* of the whole record; a multiple of 8 */
+};
+
+/* What all records but padding start with. */
+struct pmuraw_ring_common {
+	struct pmuraw_ring_header header;
+	__u64 time; /* CLOCK_MONOTONIC_RAW, in nanoseconds */
+	__u32 pid, tid; /* in the namespace of the session's creator; 0 for one outside it */
+};
+
+struct pmuraw_ring_sample {
+	struct pmuraw_ring_common common;
+	__u64 pc;
+	__u64 period; /* the events that it stands for */
+	__u16 cpu;
+	__u16 level; /* PMURAW_CF_USER or PMURAW_CF_KERNEL */
+	/* The record ends with this many addresses: the kernel's, then user space's, inner first. */
+	__u16 nr_kernel, nr_user;
+};
+
+/* Samples of this event that found the ring full, since the last such record. */
+struct pmuraw_ring_lost {
+	struct pmuraw_ring_common common;
+	__u64 samples;
+};
+
+/* pmuraw_ring_aux.flags */
+#define PMURAW_AF_TRUNCATED (1U << 0) /* samples after these were lost, in unknown number */
+#define PMURAW_AF_PARTIAL (1U << 1) /* the last one is incomplete */
+#define PMURAW_AF_COLLISION (1U << 2) /* some were dropped, as another was in flight */
+#define PMURAW_AF_FAULT (1U << 3) /* no more will come */
+
+/* Bytes that the hardware wrote. They do not wrap; @bytes may be 0, to report a flag. */
+struct pmuraw_ring_aux {
+	struct pmuraw_ring_common common;
+	__u64 offset; /* the reader then sets aux_tail to offset + bytes */
+	__u64 bytes;
+	__u32 flags;
+	__u32 reserved;
+	__u64 syndrome; /* PMBSR_EL1 */
+};
 
 enum pmuraw_ioc_opcode {
 	PMURAW_IOC_OP_READ = 1, /* @reg into @value */
@@ -284,6 +396,17 @@ enum pmuraw_why {
 	PMURAW_WHY_NEEDS_RAWIO = 31,
 	PMURAW_WHY_LOCKDOWN = 32,
 	PMURAW_WHY_READ_ONLY = 33,
+	PMURAW_WHY_NO_INTERRUPT = 34,
+	PMURAW_WHY_BUFFER_SIZE = 35, /* the least that will do */
+	PMURAW_WHY_MEMORY_LIMIT = 36, /* the limit in bytes */
+	PMURAW_WHY_NO_SPE = 37,
+	PMURAW_WHY_SPE_OWNED_ABOVE = 38, /* by a higher exception level */
+	PMURAW_WHY_SPE_ISOLATION = 39, /* page-table isolation is on */
+	PMURAW_WHY_SPE_DRIVER_BOUND = 40, /* arm_spe_pmu has it */
+	PMURAW_WHY_SPE_UNDESCRIBED = 41, /* firmware names no interrupt for it */
+	PMURAW_WHY_SPE_BUSY = 42, /* another session has it */
+	PMURAW_WHY_SPE_FEATURE = 43, /* which of config to config3 asks for what it lacks */
+	PMURAW_WHY_SPE_INTERVAL = 44, /* the least that it supports */
 };
 
 /* All output: the descriptor's last failure. */

@@ -12,7 +12,7 @@
 /* One way to ask for an event. A core event takes the first that covers the CPU. */
 struct encoding {
 	uint32_t type;
-	uint64_t config[3];
+	uint64_t config[4];
 	bool by_name; /* and so not to be counted where the CPU denies having it */
 	bool cpu_wide;
 	struct pmuraw_cpuset cpus;
@@ -25,6 +25,8 @@ struct event {
 	char unit[32];
 	size_t nr_encodings;
 	struct encoding *encodings;
+
+	uint64_t period, frequency; /* from its terms; 0 if not given */
 
 	/* For the perf back end only: */
 	bool pinned, exclude_guest, exclude_host;

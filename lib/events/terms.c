@@ -63,7 +63,7 @@ static bool read_format(const struct builder *builder, const char *term, char *f
 /* Spreads @value over the bits that a format such as "config:0-7,32-35" lists. */
 static int deposit(struct encoding *encoding, const char *term, const char *format, uint64_t value)
 {
-	static const char *const words[] = { "config:", "config1:", "config2:" };
+	static const char *const words[] = { "config:", "config1:", "config2:", "config3:" };
 	struct pmuraw_cpuset bits;
 	uint64_t *config = NULL;
 	int width = 0;
@@ -122,13 +122,14 @@ static int apply_field(struct builder *builder, const char *term, const char *te
 		snprintf(builder->event->name, sizeof(builder->event->name), "%s", text);
 		return 1;
 	}
-	/* It matters only for sampling. */
-	if (text && !strcmp(term, "period"))
-		return 1;
 	if (text && !parse_value(text, &value))
 		return pmr_fail(-EINVAL, "%s=%s: give a decimal or 0x number of up to 64 bits",
 				term, text);
 
+	if (text && (!strcmp(term, "period") || !strcmp(term, "freq"))) {
+		*(*term == 'p' ? &builder->event->period : &builder->event->frequency) = value;
+		return 1;
+	}
 	if (*term && read_format(builder, term, format, sizeof(format))) {
 		int err = deposit(builder->encoding, term, format, value);
 

@@ -83,6 +83,8 @@ struct pmuraw_cpu {
 	unsigned int interrupt; /* 0 unless the module holds one */
 	/* By the hardware's numbers; on arm64, 31 counts cycles and 32 instructions. */
 	uint64_t implemented, usable, held, foreign;
+	const char *spe_unavailable; /* why the module cannot use SPE there, or NULL if it can */
+	unsigned int spe_interrupt;
 };
 
 /* A missing module is no failure; see pmuraw_machine_module(). */
@@ -104,10 +106,11 @@ bool pmuraw_machine_id_register(const struct pmuraw_machine *machine, int cpu, u
 struct pmuraw_events;
 
 enum pmuraw_event_kind {
-	PMURAW_EVENT_CORE, /* counted by the CPU's PMU: the only kind that can be raw */
+	PMURAW_EVENT_CORE, /* counted by the CPU's PMU, raw or through perf */
 	PMURAW_EVENT_SOFTWARE,
 	PMURAW_EVENT_TRACEPOINT,
 	PMURAW_EVENT_OTHER_PMU,
+	PMURAW_EVENT_SPE, /* arm_spe_0/.../, which can only be sampled, and can be raw too */
 };
 
 #define PMURAW_LEVEL_USER (1U << 0)
@@ -209,6 +212,10 @@ struct pmuraw_target {
 #define PMURAW_TASK_LOST (1U << 8) /* a new task could not be followed */
 #define PMURAW_SIMULATED (1U << 9) /* a model produced it */
 #define PMURAW_UNADVERTISED (1U << 10) /* asked for by number, though the CPU denies having it */
+#define PMURAW_THROTTLED (1U << 11) /* sampling was paused for being too fast */
+#define PMURAW_NO_INTERRUPT (1U << 12) /* it overflows, and no interrupt arrives */
+#define PMURAW_GAP (1U << 13) /* the hardware lost an unknown number of samples */
+#define PMURAW_FAULT (1U << 14) /* the hardware stopped sampling for good */
 
 #define PMURAW_NO_VALUE (PMURAW_UNSUPPORTED | PMURAW_NOT_COUNTED)
 /* With none of these, the value is all that the hardware counted. */

@@ -71,7 +71,7 @@ TEST(parameters, units_limit_what_is_touched)
 
 TEST(parameters, bad_ones_are_explained)
 {
-	static const char *const bad[] = { "cpus=7", "cpus=x", "units=spe", "irq=7", "poll_ms=0" };
+	static const char *const bad[] = { "cpus=7", "cpus=x", "units=all", "irq=7", "poll_ms=0" };
 
 	shell(0, "rmmod pmuraw");
 	for (size_t i = 0; i < LENGTH(bad); i++)

@@ -15,7 +15,8 @@ struct command {
 	int (*run)(int argc, char **argv);
 };
 
-extern const struct command info_command, list_command, stat_command, compare_command, regs_command;
+extern const struct command info_command, list_command, stat_command, compare_command, regs_command,
+	record_command, decode_command, status_command, monitor_command;
 
 #define CYCLE_COUNTER 31
 #define INSTRUCTION_COUNTER 32

@@ -2,7 +2,8 @@
 #include "cli.h"
 
 static const struct command *const commands[] = {
-	&info_command, &list_command, &stat_command, &compare_command, &regs_command,
+	&info_command,	 &list_command,	  &stat_command,   &compare_command, &regs_command,
+	&record_command, &decode_command, &status_command, &monitor_command,
 };
 
 static void print_usage(FILE *stream)
