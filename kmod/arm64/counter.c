@@ -39,6 +39,9 @@ int pmuraw_encode(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
 	    (request->preload || request->flags & PMURAW_CF_INDEX))
 		return pmuraw_fail(error, -EOPNOTSUPP, PMURAW_WHY_NEEDS_OWNER, 0);
 
+	if (cpu->mode == &pmuraw_owner_mode && claim->ring && !cpu->info.interrupt)
+		return pmuraw_fail(error, -EOPNOTSUPP, PMURAW_WHY_NO_INTERRUPT, 0);
+
 	counter->count.programmed = levels | request->config;
 	counter->plain = !(request->flags & PMURAW_CF_INDIRECT) && !pmuraw_params.trace;
 	return 0;

@@ -7,11 +7,6 @@
  */
 #include "arm64/pmu.h"
 
-static u64 width_mask(const struct pmuraw_counter *counter)
-{
-	return counter->count.bits < 64 ? U32_MAX : U64_MAX;
-}
-
 /* Modes that a foreign counter may depend on stay as they are. */
 static u64 running_pmcr(const struct pmuv3 *pmu)
 {
@@ -133,6 +128,8 @@ static void load(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
 
 	if (session->reader)
 		value = atomic64_read(&session->totals[counter->request.event]);
+	if (claim->ring)
+		value = pmuraw_sample_preload(counter);
 	counter->last = value & width_mask(counter);
 
 	if (!is_chained(claim, counter)) {
@@ -146,12 +143,6 @@ static void load(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
 			     upper_32_bits(value));
 }
 
-/* The counter whose overflow is the event's. */
-static u64 overflow_bit(const struct pmuraw_claim *claim, const struct pmuraw_counter *counter)
-{
-	return BIT_ULL(counter->count.index + is_chained(claim, counter));
-}
-
 static void owner_start(struct pmuraw_claim *claim)
 {
 	struct pmuv3 *pmu = pmu_of(claim->cpu);
@@ -159,8 +150,9 @@ static void owner_start(struct pmuraw_claim *claim)
 	u64 interrupting = 0;
 
 	for_each_counter(counter, claim) {
+		if (!counter->pace.throttled || pmuraw_sample_resumes(claim, counter))
+			interrupting |= overflow_bit(claim, counter);
 		load(claim, counter);
-		interrupting |= overflow_bit(claim, counter);
 	}
 	pmuraw_reg_write(REG_PMOVSCLR, claim->held);
 	if (pmu->interrupt.enabled)
@@ -212,6 +204,13 @@ static void owner_fold(struct pmuraw_claim *claim)
 	}
 }
 
+static void owner_check(struct pmuraw_claim *claim)
+{
+	pmuraw_check_enabled(claim);
+	if (claim->ring)
+		pmuraw_owner_check_sampling(claim);
+}
+
 static void owner_stop(struct pmuraw_claim *claim)
 {
 	pmuraw_check_enabled(claim);
@@ -245,28 +244,6 @@ static void owner_revoke(struct pmuraw_claim *claim)
 		pmuraw_reg_write(REG_PMUSERENR, pmu->found.user_access);
 }
 
-/* Returns whether an overflow of ours explains the interrupt, and could be cleared. */
-bool pmuraw_owner_overflow(struct pmuv3 *pmu)
-{
-	u64 overflowed = pmu->acquired ? pmuraw_reg_read(REG_PMOVSCLR) & pmu->acquired : 0;
-	struct pmuraw_counter *counter;
-	struct pmuraw_claim *claim;
-
-	if (!overflowed)
-		return false;
-
-	pmuraw_reg_write(REG_PMOVSCLR, overflowed);
-	list_for_each_entry(claim, &pmu->cpu->claims, node) {
-		if (!claim->counting || !(claim->held & overflowed))
-			continue;
-		for_each_counter(counter, claim)
-			counter->count.interrupts += !!(overflowed & overflow_bit(claim, counter));
-		pmuraw_claim_settle(claim);
-	}
-	pmuraw_hw_isb();
-	return !(pmuraw_reg_read(REG_PMOVSCLR) & overflowed);
-}
-
 const struct pmuraw_mode pmuraw_owner_mode = {
 	.id = PMURAW_IOC_MODE_OWNER,
 	.stops_for_idle = true,
@@ -275,7 +252,7 @@ const struct pmuraw_mode pmuraw_owner_mode = {
 	.release = owner_release,
 	.start = owner_start,
 	.fold = owner_fold,
-	.check = pmuraw_check_enabled,
+	.check = owner_check,
 	.stop = owner_stop,
 	.grant = owner_grant,
 	.revoke = owner_revoke,

@@ -114,6 +114,9 @@ static __always_inline u64 pmuraw_counter_sample(struct pmuraw_claim *claim,
 	if (likely(counter->plain && index < CYCLE_COUNTER) &&
 	    likely(pmuraw_hw_read(REG_PMEVTYPER0 + index) == counter->count.programmed))
 		return pmuraw_hw_read(REG_PMEVCNTR0 + index);
+	if (counter->plain && index == CYCLE_COUNTER &&
+	    likely(pmuraw_hw_read(REG_PMCCFILTR) == counter->count.programmed))
+		return pmuraw_hw_read(REG_PMCCNTR);
 	return pmuraw_counter_read_checked(claim, counter);
 }
 
@@ -124,15 +127,60 @@ static inline bool is_chained(const struct pmuraw_claim *claim,
 	       counter->count.bits > claim->cpu->info.counter_bits;
 }
 
+static inline u64 width_mask(const struct pmuraw_counter *counter)
+{
+	return counter->count.bits < 64 ? U32_MAX : U64_MAX;
+}
+
+/* The counter whose overflow is the event's. */
+static inline u64 overflow_bit(const struct pmuraw_claim *claim,
+			       const struct pmuraw_counter *counter)
+{
+	return BIT_ULL(counter->count.index + is_chained(claim, counter));
+}
+
 /* owner.c */
 extern const struct pmuraw_mode pmuraw_owner_mode;
 void pmuraw_owner_power_up(struct pmuv3 *pmu);
+
+/* overflow.c */
 bool pmuraw_owner_overflow(struct pmuv3 *pmu);
+u64 pmuraw_sample_preload(const struct pmuraw_counter *counter);
+bool pmuraw_sample_resumes(struct pmuraw_claim *claim, struct pmuraw_counter *counter);
+void pmuraw_owner_check_sampling(struct pmuraw_claim *claim);
 
 /* shared.c */
+/* The largest power of two that perf loads in one piece. */
+#define SHARED_PERIOD_BITS 30
+#define SHARED_PERIOD BIT_ULL(SHARED_PERIOD_BITS)
+
 extern const struct pmuraw_mode pmuraw_shared_mode;
+int pmuraw_shared_reserve(struct pmuraw_claim *claim, u64 avoid, struct pmuraw_ioc_error *error);
+void pmuraw_shared_release(struct pmuraw_claim *claim);
 int pmuraw_shared_detect(unsigned int cpu);
 u64 pmuraw_shared_held(struct pmuraw_claim *claim);
+
+/* Finds where perf has the counter now. */
+static __always_inline bool pmuraw_shared_locate(struct pmuraw_claim *claim,
+						 struct pmuraw_counter *counter)
+{
+	int index = compat_perf_counter(counter->placeholder);
+
+	if (likely(index == counter->count.index))
+		return true;
+
+	if (index < 0 || !(claim->cpu->info.usable & BIT_ULL(index))) {
+		pmuraw_counter_mark(claim, counter, PMURAW_ST_LOST);
+		return false;
+	}
+	pmuraw_counter_move(counter, index);
+	return true;
+}
+
+/* shared-sample.c */
+extern const struct pmuraw_mode pmuraw_shared_sampling_mode;
+void pmuraw_shared_sample(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+			  struct pt_regs *regs, u64 period);
 
 /* interrupt.c */
 void pmuraw_interrupt_request(struct pmuv3 *pmu);

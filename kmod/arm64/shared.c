@@ -12,10 +12,6 @@
  */
 #include "arm64/pmu.h"
 
-/* The largest power of two that perf loads in one piece. */
-#define PERIOD_BITS 30
-#define PERIOD BIT_ULL(PERIOD_BITS)
-
 /* May run as an NMI. Some vendors merge events that have no handler. */
 static void placeholder_overflowed(struct perf_event *event, struct perf_sample_data *data,
 				   struct pt_regs *regs)
@@ -23,9 +19,13 @@ static void placeholder_overflowed(struct perf_event *event, struct perf_sample_
 	struct pmuraw_claim *claim = compat_perf_context(event);
 	struct pmuraw_counter *counter;
 
-	for_each_counter(counter, claim)
-		if (counter->placeholder == event && claim->counting)
-			counter->count.interrupts++;
+	for_each_counter(counter, claim) {
+		if (counter->placeholder != event || !claim->counting)
+			continue;
+		counter->count.interrupts++;
+		if (claim->ring)
+			pmuraw_shared_sample(claim, counter, regs, compat_perf_period(data));
+	}
 }
 
 /* Returns 0 if perf drives this CPU's PMU, and -ENOENT if it does not. */
@@ -52,7 +52,7 @@ static struct perf_event *create_placeholder(struct pmuraw_claim *claim,
 		.type = PERF_TYPE_RAW,
 		.size = sizeof(attr),
 		.config = request->config,
-		.sample_period = PERIOD,
+		.sample_period = SHARED_PERIOD,
 		.pinned = 1,
 		.exclude_user = !(request->flags & PMURAW_CF_USER),
 		.exclude_kernel = !(request->flags & PMURAW_CF_KERNEL),
@@ -76,7 +76,7 @@ u64 pmuraw_shared_held(struct pmuraw_claim *claim)
 	return held;
 }
 
-static void shared_release(struct pmuraw_claim *claim)
+void pmuraw_shared_release(struct pmuraw_claim *claim)
 {
 	struct pmuraw_counter *counter;
 
@@ -107,11 +107,11 @@ static int reserve_one(struct pmuraw_claim *claim, struct pmuraw_counter *counte
 		return pmuraw_fail(error, -ENODEV, PMURAW_WHY_UNIT_EXCLUDED, 0);
 
 	pmuraw_counter_move(counter, index);
-	counter->count.bits = PERIOD_BITS;
+	counter->count.bits = SHARED_PERIOD_BITS;
 	return 0;
 }
 
-static int shared_reserve(struct pmuraw_claim *claim, u64 avoid, struct pmuraw_ioc_error *error)
+int pmuraw_shared_reserve(struct pmuraw_claim *claim, u64 avoid, struct pmuraw_ioc_error *error)
 {
 	struct pmuraw_counter *counter;
 	u64 held, foreign;
@@ -123,31 +123,15 @@ static int shared_reserve(struct pmuraw_claim *claim, u64 avoid, struct pmuraw_i
 	if (err)
 		return err;
 
-	claim->wrap_ns = PERIOD;
+	claim->wrap_ns = SHARED_PERIOD;
 	for_each_counter(counter, claim) {
 		err = reserve_one(claim, counter, error);
 		if (err) {
-			shared_release(claim);
+			pmuraw_shared_release(claim);
 			return err;
 		}
 	}
 	return 0;
-}
-
-/* Finds where perf has the counter now. */
-static __always_inline bool locate(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
-{
-	int index = compat_perf_counter(counter->placeholder);
-
-	if (likely(index == counter->count.index))
-		return true;
-
-	if (index < 0 || !(claim->cpu->info.usable & BIT_ULL(index))) {
-		pmuraw_counter_mark(claim, counter, PMURAW_ST_LOST);
-		return false;
-	}
-	pmuraw_counter_move(counter, index);
-	return true;
 }
 
 /*
@@ -159,7 +143,7 @@ static bool reload_is_overdue(const struct pmuraw_counter *counter)
 {
 	u32 value = counter->last;
 
-	return value >= PERIOD / 4 && value < (u32)-PERIOD;
+	return value >= SHARED_PERIOD / 4 && value < (u32)-SHARED_PERIOD;
 }
 
 /*
@@ -168,13 +152,13 @@ static bool reload_is_overdue(const struct pmuraw_counter *counter)
  */
 static noinline void shared_fold(struct pmuraw_claim *claim)
 {
-	u64 keep = claim->counting * (PERIOD - 1);
+	u64 keep = claim->counting * (SHARED_PERIOD - 1);
 	struct pmuraw_counter *counter;
 	u64 now;
 
 	pmuraw_hw_isb();
 	for_each_counter(counter, claim) {
-		if (!locate(claim, counter))
+		if (!pmuraw_shared_locate(claim, counter))
 			continue;
 		now = pmuraw_counter_sample(claim, counter);
 		pmuraw_counter_add(claim, counter, (now - counter->last) & keep);
@@ -189,7 +173,7 @@ static bool reload_overdue(struct pmuraw_claim *claim)
 	bool any = false;
 
 	for_each_counter(counter, claim) {
-		if (reload_is_overdue(counter) && locate(claim, counter)) {
+		if (reload_is_overdue(counter) && pmuraw_shared_locate(claim, counter)) {
 			compat_perf_reload(counter->placeholder);
 			any = true;
 		}
@@ -220,9 +204,10 @@ static void shared_stop(struct pmuraw_claim *claim)
 const struct pmuraw_mode pmuraw_shared_mode = {
 	.id = PMURAW_IOC_MODE_SHARED,
 	.needs_online = true,
+	.sampling = &pmuraw_shared_sampling_mode,
 	.encode = pmuraw_encode,
-	.reserve = shared_reserve,
-	.release = shared_release,
+	.reserve = pmuraw_shared_reserve,
+	.release = pmuraw_shared_release,
 	.start = shared_start,
 	.fold = shared_fold,
 	.check = shared_check,

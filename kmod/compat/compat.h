@@ -7,7 +7,9 @@
 #include <linux/hrtimer.h>
 #include <linux/mm.h>
 #include <linux/perf_event.h>
+#include <linux/poll.h>
 #include <linux/security.h>
+#include <linux/uaccess.h>
 
 #include "compat/have.h"
 
@@ -46,6 +48,37 @@ static inline bool compat_may_monitor(void)
 	return perfmon_capable();
 #else
 	return capable(CAP_SYS_ADMIN);
+#endif
+}
+
+#ifdef PMURAW_HAVE_POLL_T
+#define compat_poll_t __poll_t
+#define COMPAT_READABLE (EPOLLIN | EPOLLRDNORM)
+#else
+#define compat_poll_t unsigned int
+#define COMPAT_READABLE (POLLIN | POLLRDNORM)
+#endif
+
+/* Both return 0 on success, and work in any context. */
+#ifdef PMURAW_HAVE_NOFAULT
+#define compat_read_kernel copy_from_kernel_nofault
+#else
+#define compat_read_kernel probe_kernel_read
+#endif
+
+static inline long compat_read_user(void *to, const void __user *from, size_t size)
+{
+#ifdef PMURAW_HAVE_NOFAULT
+	return copy_from_user_nofault(to, from, size);
+#else
+	long err = -EFAULT;
+
+	/* The interrupted code may have lifted the limit, so access_ok() proves nothing. */
+	pagefault_disable();
+	if ((unsigned long)from < TASK_SIZE - size)
+		err = __copy_from_user_inatomic(to, from, size);
+	pagefault_enable();
+	return err;
 #endif
 }
 
@@ -116,6 +149,46 @@ static inline void compat_perf_reload(struct perf_event *event)
 #ifdef CONFIG_PERF_EVENTS
 	event->pmu->stop(event, PERF_EF_UPDATE);
 	event->pmu->start(event, PERF_EF_RELOAD);
+#endif
+}
+
+/* From the next overflow on. */
+static inline void compat_perf_set_period(struct perf_event *event, u64 period)
+{
+#ifdef CONFIG_PERF_EVENTS
+	event->hw.sample_period = period;
+#endif
+}
+
+/* A reload with a new period, of which @left is to go. Returns what was left of the old. */
+static inline s64 compat_perf_reload_with(struct perf_event *event, u64 period, s64 left)
+{
+#ifdef CONFIG_PERF_EVENTS
+	event->pmu->stop(event, PERF_EF_UPDATE);
+	event->hw.sample_period = period;
+	event->hw.last_period = period;
+	left = local64_xchg(&event->hw.period_left, left);
+	event->pmu->start(event, PERF_EF_RELOAD);
+#endif
+	return left;
+}
+
+/* Whether perf has decided, at this overflow, that there are too many. */
+static inline bool compat_perf_throttled(const struct perf_event *event)
+{
+#ifdef CONFIG_PERF_EVENTS
+	return event->hw.interrupts == U64_MAX;
+#else
+	return false;
+#endif
+}
+
+static inline u64 compat_perf_period(const struct perf_sample_data *data)
+{
+#ifdef CONFIG_PERF_EVENTS
+	return data->period;
+#else
+	return 0;
 #endif
 }
 

@@ -20,6 +20,10 @@ void pmuraw_arch_occupancy(struct pmuraw_cpu *cpu, u64 *held, u64 *foreign);
 /* The counters on @claim's CPU that a thread with direct access cannot have. */
 u64 pmuraw_arch_unfit_for_reader(struct pmuraw_claim *claim);
 
+/* In any context. Each stores up to PMURAW_MAX_CHAIN addresses, and returns how many. */
+unsigned int pmuraw_arch_kernel_chain(struct pt_regs *regs, u64 *chain);
+unsigned int pmuraw_arch_user_chain(struct pt_regs *regs, u64 *chain);
+
 /* What checking a sequence carries from one operation to the next. */
 struct pmuraw_sequence_check {
 	bool selected;

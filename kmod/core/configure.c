@@ -4,12 +4,37 @@
 #include <linux/slab.h>
 
 #include "core/arch.h"
+#include "core/ring.h"
 
 #define TASK_FLAGS (PMURAW_SF_INHERIT | PMURAW_SF_ON_EXEC | PMURAW_SF_USER_READ)
 #define SESSION_FLAGS (TASK_FLAGS | PMURAW_SF_YIELD)
 #define COUNTER_FLAGS                                                                              \
 	(PMURAW_CF_USER | PMURAW_CF_KERNEL | PMURAW_CF_HYP | PMURAW_CF_INDIRECT | PMURAW_CF_WIDE | \
 	 PMURAW_CF_INDEX)
+
+#define SAMPLE_FLAGS (PMURAW_CF_FREQUENCY | PMURAW_CF_USER_CHAIN | PMURAW_CF_KERNEL_CHAIN)
+
+#define LONGEST_PERIOD BIT_ULL(62)
+#define HIGHEST_FREQUENCY 40000
+/* Short, so that the first sample comes soon even of a rare event. */
+#define FIRST_ADAPTED_PERIOD 4096
+
+static int check_unit(const struct pmuraw_ioc_configure *config, struct pmuraw_ioc_error *error)
+{
+	bool spe = config->unit == PMURAW_IOC_UNIT_SPE;
+
+	if (config->unit > PMURAW_IOC_UNIT_SPE)
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, PMURAW_IOC_UNIT_SPE);
+	if (spe && config->nr_events != 1)
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, 1);
+	if (spe && !config->ring_bytes)
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_BUFFER_SIZE, PAGE_SIZE);
+	if ((!spe && config->aux_bytes) || (!config->ring_bytes && config->watermark))
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RESERVED, 0);
+	if (config->ring_bytes && config->flags & PMURAW_SF_USER_READ)
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_FLAGS, PMURAW_SF_USER_READ);
+	return 0;
+}
 
 static int check_header(const struct pmuraw_ioc_configure *config, struct pmuraw_ioc_error *error)
 {
@@ -28,13 +53,40 @@ static int check_header(const struct pmuraw_ioc_configure *config, struct pmuraw
 				   config->nr_events * nr_cpu_ids);
 	if (config->nr_tasks > PMURAW_MAX_TASKS)
 		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, PMURAW_MAX_TASKS);
-	return 0;
+	return check_unit(config, error);
 }
 
 static const struct pmuraw_mode *mode_for(const struct pmuraw_session *session,
 					  const struct pmuraw_cpu *cpu)
 {
-	return session->unit == PMURAW_IOC_UNIT_SPE ? cpu->spe : cpu->mode;
+	if (session->unit == PMURAW_IOC_UNIT_SPE)
+		return cpu->spe;
+	if (session->samples && cpu->mode && cpu->mode->sampling)
+		return cpu->mode->sampling;
+	return cpu->mode;
+}
+
+static u32 allowed_flags(const struct pmuraw_session *session)
+{
+	if (session->unit == PMURAW_IOC_UNIT_SPE)
+		return PMURAW_CF_USER | PMURAW_CF_KERNEL | PMURAW_CF_HYP;
+	return session->samples ? (COUNTER_FLAGS | SAMPLE_FLAGS) & ~PMURAW_CF_WIDE : COUNTER_FLAGS;
+}
+
+/* Either every event of a session is sampled, or none. */
+static int check_period(const struct pmuraw_session *session,
+			const struct pmuraw_ioc_counter *request, struct pmuraw_ioc_error *error)
+{
+	u64 most = request->flags & PMURAW_CF_FREQUENCY ? HIGHEST_FREQUENCY : LONGEST_PERIOD;
+
+	if (session->samples ? request->preload : request->period)
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RESERVED, 0);
+	if (session->unit == PMURAW_IOC_UNIT_PMU &&
+	    (request->config1 | request->config2 | request->config3))
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RESERVED, 0);
+	if (session->samples && (!request->period || request->period > most))
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, most);
+	return 0;
 }
 
 static int check_request(const struct pmuraw_session *session,
@@ -49,9 +101,9 @@ static int check_request(const struct pmuraw_session *session,
 		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, session->nr_events - 1);
 
 	error->item = request->event;
-	if (request->flags & ~COUNTER_FLAGS)
+	if (request->flags & ~allowed_flags(session))
 		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_FLAGS,
-				   request->flags & ~COUNTER_FLAGS);
+				   request->flags & ~allowed_flags(session));
 	if (request->index && !(request->flags & PMURAW_CF_INDEX))
 		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RESERVED, 0);
 	if (previous && (request->cpu < previous->cpu ||
@@ -60,12 +112,12 @@ static int check_request(const struct pmuraw_session *session,
 	if (!mode_for(session, cpu))
 		return pmuraw_fail(error, -ENODEV,
 				   session->unit ? cpu->info.spe_why : cpu->info.why, 0);
-	return 0;
+	return check_period(session, request, error);
 }
 
-static int add_claim(struct pmuraw_session *session, struct pmuraw_cpu *cpu,
-		     const struct pmuraw_ioc_counter *request, unsigned int count,
-		     struct pmuraw_ioc_error *error)
+static int add_claim(struct pmuraw_session *session, const struct pmuraw_ioc_configure *config,
+		     struct pmuraw_cpu *cpu, const struct pmuraw_ioc_counter *request,
+		     unsigned int count, struct pmuraw_ioc_error *error)
 {
 	size_t size = sizeof(struct pmuraw_claim) + count * sizeof(struct pmuraw_counter);
 	struct pmuraw_counter *counter;
@@ -83,12 +135,20 @@ static int add_claim(struct pmuraw_session *session, struct pmuraw_cpu *cpu,
 	session->claims[cpu->id] = claim;
 	pmuraw_claim_link(claim);
 
+	err = count && session->samples ? pmuraw_ring_create(claim, config) : 0;
+	if (err)
+		return err;
+
 	for_each_counter(counter, claim) {
 		counter->request = *request++;
 		counter->count.cpu = cpu->id;
 		counter->count.event = counter->request.event;
 		counter->count.mode = claim->mode->id;
 		counter->count.index = -1;
+		counter->pace.period = counter->request.flags & PMURAW_CF_FREQUENCY ?
+					       FIRST_ADAPTED_PERIOD :
+					       counter->request.period;
+		counter->pace.due = counter->pace.period;
 
 		error->cpu = cpu->id;
 		error->item = counter->request.event;
@@ -102,14 +162,20 @@ static int add_claim(struct pmuraw_session *session, struct pmuraw_cpu *cpu,
 }
 
 /* Tasks get a claim on every CPU, to see them fork, exit and run uncounted there. */
-static int add_claims(struct pmuraw_session *session, const struct pmuraw_ioc_counter *requests,
-		      struct pmuraw_ioc_error *error)
+static int add_claims(struct pmuraw_session *session, const struct pmuraw_ioc_configure *config,
+		      const struct pmuraw_ioc_counter *requests, struct pmuraw_ioc_error *error)
 {
-	unsigned int id, i, first;
+	unsigned int id, i, first, nr_cpus = 0;
 	int err = 0;
 
-	for (i = 0; i < session->nr_counters && !err; i++)
+	for (i = 0; i < session->nr_counters && !err; i++) {
 		err = check_request(session, &requests[i], i ? &requests[i - 1] : NULL, error);
+		nr_cpus += !i || requests[i].cpu != requests[i - 1].cpu;
+	}
+	if (!err && session->samples) {
+		*error = (struct pmuraw_ioc_error){ .cpu = -1, .item = -1 };
+		err = pmuraw_rings_charge(session, config, nr_cpus, error);
+	}
 	if (err)
 		return err;
 
@@ -121,8 +187,8 @@ static int add_claims(struct pmuraw_session *session, const struct pmuraw_ioc_co
 		if (i == first && !session->tasks)
 			continue;
 
-		err = add_claim(session, per_cpu_ptr(&pmuraw_cpus, id), &requests[first], i - first,
-				error);
+		err = add_claim(session, config, per_cpu_ptr(&pmuraw_cpus, id), &requests[first],
+				i - first, error);
 		if (err)
 			return err;
 	}
@@ -173,18 +239,18 @@ static int set_up_reader(struct pmuraw_session *session, const struct pmuraw_ioc
 	return 0;
 }
 
-static int populate(struct pmuraw_session *session, const struct pmuraw_ioc_counter *requests,
-		    const struct pmuraw_ioc_task *tasks, unsigned int nr_tasks,
+static int populate(struct pmuraw_session *session, const struct pmuraw_ioc_configure *config,
+		    const struct pmuraw_ioc_counter *requests, const struct pmuraw_ioc_task *tasks,
 		    struct pmuraw_ioc_error *error)
 {
 	unsigned int i;
 	int err;
 
-	err = add_claims(session, requests, error);
+	err = add_claims(session, config, requests, error);
 	if (!err && session->flags & PMURAW_SF_USER_READ)
-		err = set_up_reader(session, tasks, nr_tasks, error);
+		err = set_up_reader(session, tasks, config->nr_tasks, error);
 
-	for (i = 0; i < nr_tasks && !err; i++) {
+	for (i = 0; i < config->nr_tasks && !err; i++) {
 		error->cpu = -1;
 		error->item = i;
 		err = pmuraw_tasks_attach(session, &tasks[i], error);
@@ -217,7 +283,7 @@ static int build(struct pmuraw_session *session, const struct pmuraw_ioc_configu
 	err = config->nr_tasks ? pmuraw_tasks_create(session, error) : 0;
 	if (!err) {
 		pmuraw_lock_cpus();
-		err = populate(session, requests, tasks, config->nr_tasks, error);
+		err = populate(session, config, requests, tasks, error);
 		pmuraw_unlock_cpus();
 	}
 
@@ -243,6 +309,8 @@ struct pmuraw_session *pmuraw_session_create(const struct pmuraw_ioc_configure *
 
 	session->flags = config->flags;
 	session->unit = config->unit;
+	session->samples = config->ring_bytes;
+	init_waitqueue_head(&session->readers);
 	session->owner = task_tgid_nr(current);
 	session->nr_events = config->nr_events;
 	session->nr_counters = config->nr_counters;
@@ -264,12 +332,14 @@ void pmuraw_session_destroy(struct pmuraw_session *session)
 	pmuraw_session_release(session);
 	for_each_claim(claim, id, session) {
 		pmuraw_claim_unlink(claim);
+		pmuraw_ring_destroy(claim);
 		kfree(claim);
 	}
 	pmuraw_unlock_cpus();
 
 	if (session->tasks)
 		pmuraw_tasks_destroy(session);
+	pmuraw_rings_uncharge(session);
 	free_page((unsigned long)session->page);
 	kfree(session);
 }

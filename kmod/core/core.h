@@ -16,6 +16,7 @@
 #include <linux/irq_work.h>
 #include <linux/percpu.h>
 #include <linux/spinlock.h>
+#include <linux/wait.h>
 
 #include "compat/compat.h"
 #include "uapi/pmuraw.h"
@@ -28,7 +29,7 @@ struct pmuraw_pace {
 	u64 period; /* the present one */
 	u64 due; /* owner mode: the count at the next sample. Shared: what is left until then. */
 	u64 previous_ns; /* the claim's running time at the last sample */
-	u64 burst_start_ns, resume_ns;
+	u64 burst_start_ns, writing_ns, resume_ns;
 	u64 unreported; /* lost samples that no record has told of */
 	unsigned int overdue; /* checks in a row that found an overflow unanswered */
 	bool throttled;
@@ -50,6 +51,8 @@ struct pmuraw_mode {
 	bool needs_online;
 	/* Nobody else restores the hardware after idle, so claims stop and start around it. */
 	bool stops_for_idle;
+	/* What takes its place in a session that samples, if that is another. */
+	const struct pmuraw_mode *sampling;
 
 	/* These may sleep, and run under pmuraw_lock_cpus(). */
 	/* Checks a request against its CPU, and sets count.programmed. The ring is in place. */
@@ -122,16 +125,18 @@ struct pmuraw_session {
 	enum pmuraw_ioc_unit unit;
 	pid_t owner; /* the process that configured it, in the first namespace */
 	unsigned int nr_events, nr_counters;
+	bool samples;
 	bool started;
 	atomic_t nr_counting;
 	atomic_t state;
 	struct pmuraw_tasks *tasks; /* NULL if it counts whole CPUs */
 
 	/* For sampling: */
-	struct pid_namespace *namespace;
-	const struct cred *payer;
-	unsigned long charged_pages;
-	wait_queue_head_t *readers;
+	struct pid_namespace *namespace; /* NULL for the first */
+	struct list_head payer_node;
+	kuid_t payer;
+	u64 charged_bytes;
+	wait_queue_head_t readers;
 
 	/* With PMURAW_SF_USER_READ: */
 	struct task_struct *reader; /* only ever compared */

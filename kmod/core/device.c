@@ -9,6 +9,7 @@
 #include <linux/uaccess.h>
 
 #include "core/arch.h"
+#include "core/ring.h"
 
 struct pmuraw_file {
 	struct mutex lock; /* held by every command but a good PMURAW_IOC_READ */
@@ -39,7 +40,7 @@ static int get_info(void __user *argument, struct pmuraw_ioc_error *error)
 	info = (struct pmuraw_ioc_info){
 		.size = info.size,
 		.abi_version = PMURAW_ABI_VERSION,
-		.features = PMURAW_FEAT_COUNT | PMURAW_FEAT_SEQUENCE,
+		.features = PMURAW_FEAT_COUNT | PMURAW_FEAT_SEQUENCE | PMURAW_FEAT_SAMPLE,
 		.machine = ELF_ARCH,
 		.nr_cpus = nr_cpu_ids,
 		.version = PMURAW_VERSION,
@@ -236,14 +237,17 @@ static int pmuraw_mmap(struct file *filp, struct vm_area_struct *vma)
 {
 	struct pmuraw_session *session = session_of(filp->private_data);
 
-	if (!session || !session->page || vma->vm_pgoff != PMURAW_MAP_USER_PAGE >> PAGE_SHIFT ||
-	    vma_pages(vma) != 1)
-		return -EINVAL;
-	if (vma->vm_flags & (VM_WRITE | VM_EXEC))
-		return -EPERM;
+	return session ? pmuraw_session_map(session, vma) : -EINVAL;
+}
 
-	compat_vm_flags_change(vma, VM_DONTEXPAND, VM_MAYWRITE | VM_MAYEXEC);
-	return vm_insert_page(vma, vma->vm_start, virt_to_page(session->page));
+static compat_poll_t pmuraw_poll(struct file *filp, poll_table *table)
+{
+	struct pmuraw_session *session = session_of(filp->private_data);
+
+	if (!session)
+		return 0;
+	poll_wait(filp, &session->readers, table);
+	return pmuraw_rings_readable(session) ? COMPAT_READABLE : 0;
 }
 
 static int pmuraw_open(struct inode *inode, struct file *filp)
@@ -301,6 +305,7 @@ static const struct file_operations pmuraw_fops = {
 	.compat_ioctl = pmuraw_compat_ioctl,
 #endif
 	.mmap = pmuraw_mmap,
+	.poll = pmuraw_poll,
 };
 
 static struct miscdevice pmuraw_device = {

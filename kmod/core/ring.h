@@ -20,21 +20,24 @@ struct pmuraw_ring {
 	u32 size, watermark;
 	u64 head;
 	bool writing; /* an NMI may arrive in the middle of a record */
-	bool woken; /* since the reader was last below the watermark */
-	bool urgent; /* poll() reports any unread record, whatever the watermark */
+	u64 woken_at; /* the tail when the watermark last woke the reader */
+	u64 urgent_head; /* poll() reports what is unread up to here, whatever the watermark */
 	struct irq_work wakeup;
 	wait_queue_head_t *readers;
 
 	struct pmuraw_buffer aux; /* empty unless the session drives SPE */
+	u64 chain[2 * PMURAW_MAX_CHAIN]; /* of the sample that is being taken */
 };
 
-/* ring.c */
+/* buffer.c */
 int pmuraw_rings_charge(struct pmuraw_session *session, const struct pmuraw_ioc_configure *config,
-			struct pmuraw_ioc_error *error);
+			unsigned int nr_rings, struct pmuraw_ioc_error *error);
 void pmuraw_rings_uncharge(struct pmuraw_session *session);
 int pmuraw_ring_create(struct pmuraw_claim *claim, const struct pmuraw_ioc_configure *config);
 void pmuraw_ring_destroy(struct pmuraw_claim *claim);
-int pmuraw_rings_map(struct pmuraw_session *session, struct vm_area_struct *vma);
+int pmuraw_session_map(struct pmuraw_session *session, struct vm_area_struct *vma);
+
+/* ring.c */
 bool pmuraw_rings_readable(struct pmuraw_session *session);
 
 /*
@@ -57,6 +60,5 @@ void pmuraw_sample_throttle(struct pmuraw_claim *claim, struct pmuraw_counter *c
 bool pmuraw_sample_may_resume(struct pmuraw_claim *claim, struct pmuraw_counter *counter);
 void pmuraw_sample_check_answered(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
 				  bool pending);
-void pmuraw_sample_adapt(struct pmuraw_claim *claim, struct pmuraw_counter *counter, u64 events);
 
 #endif /* PMURAW_RING_H */

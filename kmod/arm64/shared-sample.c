@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Sampling in shared mode, where the interrupt is perf's and reaches us through
+ * the placeholder's callback.
+ *
+ * The placeholder has the sample period only while its claim counts, and a long
+ * one otherwise. What was left of the period is kept meanwhile, so that the
+ * events of other tasks do not bring a sample nearer.
+ */
+#include "arm64/pmu.h"
+#include "core/ring.h"
+
+static void set_pace(struct pmuraw_counter *counter)
+{
+	compat_perf_reload_with(counter->placeholder, counter->pace.period, counter->pace.due);
+}
+
+static void set_aside(struct pmuraw_counter *counter)
+{
+	s64 left = compat_perf_reload_with(counter->placeholder, SHARED_PERIOD, SHARED_PERIOD);
+
+	/* An overflow that has had no interrupt yet gets one at the next event. */
+	counter->pace.due = max_t(s64, left, 1);
+}
+
+/* Perf has already loaded the next period, so a new one holds from the sample after. */
+void pmuraw_shared_sample(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+			  struct pt_regs *regs, u64 period)
+{
+	if (counter->pace.throttled)
+		return;
+
+	pmuraw_counter_add(claim, counter, period);
+	pmuraw_sample(claim, counter, regs, period);
+	compat_perf_set_period(counter->placeholder, counter->pace.period);
+
+	if (!counter->pace.throttled && compat_perf_throttled(counter->placeholder))
+		pmuraw_sample_throttle(claim, counter, TICK_NSEC);
+	if (counter->pace.throttled)
+		set_aside(counter);
+}
+
+static void resume(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
+{
+	if (pmuraw_sample_may_resume(claim, counter)) {
+		counter->pace.due = counter->pace.period;
+		set_pace(counter);
+	}
+}
+
+static void sampling_start(struct pmuraw_claim *claim)
+{
+	struct pmuraw_counter *counter;
+
+	for_each_counter(counter, claim) {
+		if (!pmuraw_shared_locate(claim, counter))
+			continue;
+		if (counter->pace.throttled)
+			resume(claim, counter);
+		else
+			set_pace(counter);
+	}
+}
+
+/* Perf's reloads leave no way to count from the register; samples add their periods. */
+static void sampling_fold(struct pmuraw_claim *claim)
+{
+}
+
+static void sampling_check(struct pmuraw_claim *claim)
+{
+	struct pmuraw_counter *counter;
+	bool throttled = false;
+
+	pmuraw_hw_isb();
+	for_each_counter(counter, claim) {
+		throttled |= counter->pace.throttled;
+		if (!pmuraw_shared_locate(claim, counter))
+			continue;
+		pmuraw_sample_check_answered(claim, counter,
+					     (s32)pmuraw_counter_read_checked(claim, counter) >= 0);
+		resume(claim, counter);
+	}
+	/* Perf disables a counter that it has throttled. */
+	if (!throttled)
+		pmuraw_check_enabled(claim);
+}
+
+static void sampling_stop(struct pmuraw_claim *claim)
+{
+	struct pmuraw_counter *counter;
+
+	for_each_counter(counter, claim)
+		if (pmuraw_shared_locate(claim, counter) && !counter->pace.throttled)
+			set_aside(counter);
+}
+
+const struct pmuraw_mode pmuraw_shared_sampling_mode = {
+	.id = PMURAW_IOC_MODE_SHARED,
+	.needs_online = true,
+	.encode = pmuraw_encode,
+	.reserve = pmuraw_shared_reserve,
+	.release = pmuraw_shared_release,
+	.start = sampling_start,
+	.fold = sampling_fold,
+	.check = sampling_check,
+	.stop = sampling_stop,
+};

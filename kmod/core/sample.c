@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Turns an overflow into a sample or a counted loss, and keeps the pace bearable. */
+#include <linux/math64.h>
+
+#include "core/arch.h"
+#include "core/ring.h"
+
+/* The pace is judged once in this many samples. */
+#define BURST 32
+/* 50,000 samples a second, which is half of what perf allows by default. */
+#define LEAST_INTERVAL_NS 20000
+/*
+ * Writing a record is about a quarter of a whole interrupt. So that a slow CPU
+ * keeps most of its time, samples must be this many writings apart.
+ */
+#define LEAST_INTERVAL_IN_WRITINGS 16
+
+#define OVERDUE_CHECKS 3
+/* A new period is at most this many times the last, and no event is endless. */
+#define MOST_GROWTH 8
+#define LONGEST_ADAPTED_PERIOD BIT_ULL(40)
+
+static bool write_plain(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+			enum pmuraw_ring_type type)
+{
+	u32 size = sizeof(struct pmuraw_ring_common);
+
+	if (!pmuraw_ring_begin(claim, type, counter->request.event, size))
+		return false;
+	pmuraw_ring_commit(claim->ring, size);
+	return true;
+}
+
+static noinline bool report_loss(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
+{
+	struct pmuraw_ring_lost *lost;
+
+	lost = pmuraw_ring_begin(claim, PMURAW_RING_LOST, counter->request.event, sizeof(*lost));
+	if (!lost)
+		return false;
+	lost->samples = counter->pace.unreported;
+	pmuraw_ring_commit(claim->ring, sizeof(*lost));
+	counter->pace.unreported = 0;
+	return true;
+}
+
+static __always_inline bool write_sample(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+					 struct pt_regs *regs, u64 period)
+{
+	struct pmuraw_ring *ring = claim->ring;
+	struct pmuraw_ring_sample *sample;
+	unsigned int nr_kernel = 0, nr_user = 0;
+	u32 size;
+
+	if (unlikely(counter->request.flags & PMURAW_CF_KERNEL_CHAIN))
+		nr_kernel = pmuraw_arch_kernel_chain(regs, ring->chain);
+	if (unlikely(counter->request.flags & PMURAW_CF_USER_CHAIN))
+		nr_user = pmuraw_arch_user_chain(regs, ring->chain + nr_kernel);
+	size = sizeof(*sample) + (nr_kernel + nr_user) * sizeof(u64);
+
+	sample = pmuraw_ring_begin(claim, PMURAW_RING_SAMPLE, counter->request.event, size);
+	if (unlikely(!sample))
+		return false;
+
+	sample->pc = instruction_pointer(regs);
+	sample->period = period;
+	sample->cpu = claim->cpu->id;
+	sample->level = user_mode(regs) ? PMURAW_CF_USER : PMURAW_CF_KERNEL;
+	sample->nr_kernel = nr_kernel;
+	sample->nr_user = nr_user;
+	if (size > sizeof(*sample))
+		memcpy(sample + 1, ring->chain, size - sizeof(*sample));
+	pmuraw_ring_commit(ring, size);
+	return true;
+}
+
+/* The caller then keeps the counter from interrupting. */
+void pmuraw_sample_throttle(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+			    u64 pause_ns)
+{
+	counter->pace.throttled = true;
+	counter->pace.resume_ns = ktime_get_mono_fast_ns() + pause_ns;
+	pmuraw_counter_mark(claim, counter, PMURAW_ST_THROTTLED);
+	write_plain(claim, counter, PMURAW_RING_THROTTLE);
+}
+
+/* If so, the caller lets it interrupt again, a whole period from now. */
+bool pmuraw_sample_may_resume(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
+{
+	u64 now = ktime_get_mono_fast_ns();
+
+	if (!counter->pace.throttled || now < counter->pace.resume_ns)
+		return false;
+
+	counter->pace.throttled = false;
+	counter->pace.burst_start_ns = now;
+	write_plain(claim, counter, PMURAW_RING_UNTHROTTLE);
+	return true;
+}
+
+/* The pause is at least as long as the burst, so other work gets half the time or more. */
+static noinline void judge_burst(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+				 u64 writing_began_ns)
+{
+	u64 now = ktime_get_mono_fast_ns(), burst_ns = now - counter->pace.burst_start_ns;
+	u64 writing_ns = now - writing_began_ns;
+	u64 least = max_t(u64, LEAST_INTERVAL_NS,
+			  LEAST_INTERVAL_IN_WRITINGS * min(writing_ns, counter->pace.writing_ns));
+
+	/* One writing that took long, for a cache miss or a hypervisor, is no evidence. */
+	counter->pace.writing_ns = writing_ns;
+	counter->pace.burst_start_ns = now;
+	if (burst_ns < BURST * least)
+		pmuraw_sample_throttle(claim, counter, burst_ns);
+}
+
+/* Moves halfway to the period that would have given the wanted interval of running time. */
+static noinline void adapt_period(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+				  u64 events)
+{
+	struct pmuraw_pace *pace = &counter->pace;
+	u64 now = claim->running_ns + ktime_get_mono_fast_ns() - claim->since_ns;
+	u64 wanted_ns = div64_u64(NSEC_PER_SEC, counter->request.period);
+	u64 ratio = div64_u64(wanted_ns << 16, max_t(u64, now - pace->previous_ns, 1));
+	u64 ideal = min(events, LONGEST_ADAPTED_PERIOD) * min_t(u64, ratio, MOST_GROWTH << 16) >>
+		    16;
+
+	pace->previous_ns = now;
+	pace->period = clamp_t(u64, (pace->period + ideal) / 2, 1, LONGEST_ADAPTED_PERIOD);
+}
+
+/* From the overflow interrupt, which may be an NMI. It may change the counter's pace. */
+void pmuraw_sample(struct pmuraw_claim *claim, struct pmuraw_counter *counter, struct pt_regs *regs,
+		   u64 period)
+{
+	bool ends_burst = !(++counter->count.taken % BURST);
+	u64 began_ns = unlikely(ends_burst) ? ktime_get_mono_fast_ns() : 0;
+
+	counter->pace.overdue = 0;
+	if ((unlikely(counter->pace.unreported) && !report_loss(claim, counter)) ||
+	    unlikely(!write_sample(claim, counter, regs, period))) {
+		counter->count.lost++;
+		counter->pace.unreported++;
+	}
+
+	if (unlikely(counter->request.flags & PMURAW_CF_FREQUENCY))
+		adapt_period(claim, counter, period);
+	if (unlikely(ends_burst))
+		judge_burst(claim, counter, began_ns);
+}
+
+/* From each check: @pending is whether the counter is past the point of its next sample. */
+void pmuraw_sample_check_answered(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+				  bool pending)
+{
+	if (pending && !counter->pace.throttled && ++counter->pace.overdue >= OVERDUE_CHECKS)
+		pmuraw_counter_mark(claim, counter, PMURAW_ST_NO_INTERRUPT);
+}
