@@ -84,6 +84,19 @@ static const char *const plain_reasons[] = {
 	[PMURAW_WHY_NEEDS_RAWIO] = "writing a register needs CAP_SYS_RAWIO; run as root",
 	[PMURAW_WHY_LOCKDOWN] = "the kernel's lockdown forbids writing registers; boot without it",
 	[PMURAW_WHY_READ_ONLY] = "a live sequence cannot write; let it stop the PMU",
+	[PMURAW_WHY_NO_INTERRUPT] =
+		"sampling needs the overflow interrupt, and the module holds none; see dmesg, and name it with its irq= parameter",
+	[PMURAW_WHY_NO_SPE] =
+		"the CPU's ID registers say that it has no SPE, as on little cores and in virtual machines; sample a counter, such as cycles",
+	[PMURAW_WHY_SPE_OWNED_ABOVE] =
+		"a higher exception level owns SPE's buffer (PMBIDR_EL1.P); have the firmware or the hypervisor hand it down",
+	[PMURAW_WHY_SPE_ISOLATION] =
+		"page-table isolation hides SPE's buffer while user space runs; boot with kpti=off, which weakens the kernel's defences",
+	[PMURAW_WHY_SPE_DRIVER_BOUND] =
+		"the kernel's arm_spe_pmu driver has SPE; use the perf back end, or remove that driver and reload the module",
+	[PMURAW_WHY_SPE_UNDESCRIBED] =
+		"firmware names no usable interrupt for SPE; mend the device tree or the MADT, or give the module's spe_irq= parameter",
+	[PMURAW_WHY_SPE_BUSY] = "another session has SPE; 'pmuraw status' shows which",
 };
 
 static bool explain_with_value(uint32_t why, uint64_t value)
@@ -123,6 +136,36 @@ static bool explain_with_value(uint32_t why, uint64_t value)
 		else
 			pmr_set_reason("the register is read-only; leave the write out");
 		return true;
+	default:
+		return false;
+	}
+}
+
+static bool explain_limit(uint32_t why, uint64_t value)
+{
+	switch (why) {
+	case PMURAW_WHY_BUFFER_SIZE:
+		pmr_set_reason("a buffer's size must be a power of two, of %" PRIu64
+			       " bytes or more",
+			       value);
+		return true;
+	case PMURAW_WHY_MEMORY_LIMIT:
+		pmr_set_reason(
+			"the buffers of all CPUs together would pass the limit of %" PRIu64
+			" KiB, which is 'ulimit -l' or a quarter of the memory; make them smaller",
+			value / 1024);
+		return true;
+	case PMURAW_WHY_SPE_FEATURE:
+		pmr_set_reason(
+			"this SPE lacks a filter or option that the event's terms ask for (config%" PRIu64
+			"); 'pmuraw info' shows what it has",
+			value);
+		return true;
+	case PMURAW_WHY_SPE_INTERVAL:
+		pmr_set_reason("this SPE cannot sample at that interval; give a period of %" PRIu64
+			       " or more",
+			       value);
+		return true;
 	case PMURAW_WHY_TOO_LONG:
 		pmr_set_reason("the loop would keep interrupts off for about %" PRIu64
 			       " ms, and the limit is %d; shorten it",
@@ -137,7 +180,8 @@ void pmr_device_explain(const struct pmuraw_ioc_error *error, int err)
 {
 	if (error->why < ARRAY_SIZE(plain_reasons) && plain_reasons[error->why])
 		pmr_set_reason("%s", plain_reasons[error->why]);
-	else if (!explain_with_value(error->why, error->value))
+	else if (!explain_with_value(error->why, error->value) &&
+		 !explain_limit(error->why, error->value))
 		pmr_set_reason("the module answered: %s (reason %u); see dmesg", strerror(-err),
 			       error->why);
 }

@@ -12,19 +12,6 @@
 #define ANY_CPU (-1)
 #define ANY_TASK (-1)
 
-struct perf_counter {
-	int fd;
-	struct tally *tally;
-	pid_t task;
-	int cpu;
-	bool leader, on_exec;
-	uint64_t config;
-};
-
-struct reading {
-	uint64_t value, enabled_ns, running_ns;
-};
-
 static int explain_denial(const struct pmuraw_session *session, const struct perf_counter *counter)
 {
 	bool kernel = counter->tally->event->view.levels & PMURAW_LEVEL_KERNEL;
@@ -75,32 +62,6 @@ static int explain_failure(const struct pmuraw_session *session, const struct pe
 	}
 }
 
-static struct perf_event_attr make_attr(const struct pmuraw_session *session,
-					const struct perf_counter *counter,
-					const struct encoding *encoding)
-{
-	const struct event *event = counter->tally->event;
-
-	return (struct perf_event_attr){
-		.type = encoding->type,
-		.size = sizeof(struct perf_event_attr),
-		.config = encoding->config[0],
-		.config1 = encoding->config[1],
-		.config2 = encoding->config[2],
-		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
-		.disabled = counter->leader,
-		.pinned = counter->leader && event->pinned,
-		.enable_on_exec = counter->leader && counter->on_exec,
-		.inherit = counter->task != ANY_TASK && session->flags & PMURAW_INHERIT,
-		.exclude_user = !(event->view.levels & PMURAW_LEVEL_USER),
-		.exclude_kernel = !(event->view.levels & PMURAW_LEVEL_KERNEL),
-		.exclude_hv = !(event->view.levels & PMURAW_LEVEL_HYP),
-		.exclude_guest = event->exclude_guest,
-		.exclude_host = event->exclude_host,
-		.precise_ip = event->precise & 3,
-	};
-}
-
 static int remember(struct perf_side *perf, const struct perf_counter *counter)
 {
 	struct perf_counter *grown =
@@ -127,12 +88,18 @@ static int open_counter(struct pmuraw_session *session, struct tally *tally,
 		.on_exec = task != ANY_TASK && session->flags & PMURAW_ON_EXEC,
 		.config = encoding->config[0],
 	};
-	struct perf_event_attr attr = make_attr(session, &counter, encoding);
+	union perf_attr request;
 
-	counter.fd =
-		(int)syscall(SYS_perf_event_open, &attr, task, cpu, *leader, PERF_FLAG_FD_CLOEXEC);
+	pmr_make_attr(session, tally->event, encoding, &request);
+	request.attr.disabled = counter.leader;
+	request.attr.pinned = counter.leader && tally->event->pinned;
+	request.attr.enable_on_exec = counter.leader && counter.on_exec;
+	request.attr.inherit = task != ANY_TASK && session->flags & PMURAW_INHERIT;
+
+	counter.fd = (int)syscall(SYS_perf_event_open, &request, task, cpu, *leader,
+				  PERF_FLAG_FD_CLOEXEC);
 	if (counter.fd < 0)
-		return explain_failure(session, &counter, attr.type, errno);
+		return explain_failure(session, &counter, encoding->type, errno);
 
 	if (counter.leader)
 		*leader = counter.fd;
@@ -152,6 +119,9 @@ static bool is_cpu_wide(const struct tally *tally)
 /* The kernel takes any number as a raw event, and would count 0 of one that the CPU lacks. */
 static bool is_denied(const struct event *event, const struct encoding *encoding, int cpu)
 {
+	/* Without the kernel's driver, SPE has no type. */
+	if (event->view.kind == PMURAW_EVENT_SPE)
+		return !encoding->type;
 	return encoding->by_name && encoding->type != PERF_TYPE_HARDWARE &&
 	       encoding->type != PERF_TYPE_HW_CACHE &&
 	       pmuraw_event_support(&event->view, cpu, NULL) == PMURAW_SUPPORT_NO;
@@ -180,12 +150,12 @@ static int open_on(struct pmuraw_session *session, pid_t task, int cpu)
 	return err;
 }
 
-/* A descriptor that follows a task anywhere counts on one kind of core only. */
+/* A descriptor that follows a task anywhere counts on one kind of core only, and has no ring. */
 static bool needs_each_cpu(const struct pmuraw_session *session)
 {
 	const struct pmuraw_machine *machine = session->machine;
 
-	if (session->chosen_cpus)
+	if (session->chosen_cpus || session->sampling)
 		return true;
 
 	for (size_t i = 0; i < session->nr_tallies; i++) {
@@ -333,14 +303,14 @@ int pmr_perf_enable(struct pmuraw_session *session, bool enable)
 }
 
 /* A pinned event that has lost its counter reads as empty. */
-static bool read_counter(const struct perf_counter *counter, struct reading *reading)
+bool pmr_perf_read_counter(const struct perf_counter *counter, struct perf_reading *reading)
 {
-	*reading = (struct reading){ 0 };
-	return read(counter->fd, reading, sizeof(*reading)) == sizeof(*reading);
+	*reading = (struct perf_reading){ 0 };
+	return read(counter->fd, reading, sizeof(*reading)) > 0;
 }
 
 static void add_reading(struct pmuraw_count *count, const struct perf_counter *counter,
-			const struct reading *reading, bool lost)
+			const struct perf_reading *reading, bool lost)
 {
 	count->state = (count->state & PMURAW_LOST) | (lost ? PMURAW_LOST : 0);
 	count->value += reading->value;
@@ -373,12 +343,12 @@ static void read_tally(struct pmuraw_session *session, struct tally *tally)
 
 	for (size_t i = 0; i < session->perf.nr_counters; i++) {
 		const struct perf_counter *counter = &session->perf.counters[i];
-		struct reading reading;
+		struct perf_reading reading;
 		bool lost;
 
 		if (counter->tally != tally)
 			continue;
-		lost = !read_counter(counter, &reading);
+		lost = !pmr_perf_read_counter(counter, &reading);
 		add_reading(&tally->total, counter, &reading, lost);
 		if (counter->cpu != ANY_CPU) {
 			add_reading(&tally->cpus[counter->cpu], counter, &reading, lost);
@@ -405,13 +375,13 @@ void pmr_perf_read(struct pmuraw_session *session)
 
 uint64_t pmr_perf_value(struct pmuraw_session *session, const struct tally *tally)
 {
-	struct reading reading;
+	struct perf_reading reading;
 	uint64_t value = 0;
 
 	for (size_t i = 0; i < session->perf.nr_counters; i++) {
 		if (session->perf.counters[i].tally != tally)
 			continue;
-		if (!read_counter(&session->perf.counters[i], &reading))
+		if (!pmr_perf_read_counter(&session->perf.counters[i], &reading))
 			return pmr_fail(PMURAW_READ_FAILED,
 					"%s has lost its counter; stop the PMU's other users",
 					tally->event->name);

@@ -18,6 +18,8 @@ static int check_event(const struct event *event, const struct encoding *encodin
 		return pmr_fail(-EOPNOTSUPP,
 				"%s: raw counting has no G, H or p modifier; use the perf back end",
 				event->name);
+	if (event->view.kind == PMURAW_EVENT_SPE)
+		return 0;
 	if (encoding->config[1] & ~(uint64_t)(TERM_LONG | TERM_RDPMC) || encoding->config[2])
 		return pmr_fail(-EOPNOTSUPP,
 				"%s: raw counting lacks one of these terms; use the perf back end",
@@ -45,6 +47,27 @@ static struct pmuraw_ioc_counter make_request(const struct event *event,
 	};
 }
 
+static void add_sampling(const struct sampling *sampling, const struct event *event,
+			 const struct encoding *encoding, struct pmuraw_ioc_counter *request)
+{
+	bool frequency;
+
+	request->flags &= ~PMURAW_CF_WIDE;
+	request->period = pmr_period_of(sampling, event, &frequency);
+	if (event->view.kind == PMURAW_EVENT_SPE) {
+		request->config = encoding->config[0];
+		request->config1 = encoding->config[1];
+		request->config2 = encoding->config[2];
+		request->config3 = encoding->config[3];
+		return;
+	}
+
+	if (frequency)
+		request->flags |= PMURAW_CF_FREQUENCY;
+	if (sampling->options.flags & PMURAW_SAMPLE_CHAINS)
+		request->flags |= PMURAW_CF_USER_CHAIN | PMURAW_CF_KERNEL_CHAIN;
+}
+
 /* Returns whether the tally is to have a counter on @cpu, and if so its event number. */
 static bool counts_on(const struct pmuraw_session *session, struct tally *tally, int cpu,
 		      uint64_t *code)
@@ -57,9 +80,10 @@ static bool counts_on(const struct pmuraw_session *session, struct tally *tally,
 		return false;
 
 	count = pmr_tally_cpu(tally, cpu);
-	denied = pmuraw_event_support(&tally->event->view, cpu, code) == PMURAW_SUPPORT_NO;
-	if (session->machine->cpus[cpu].view.mode == PMURAW_MODE_NONE ||
-	    (denied && encoding->by_name))
+	*code = 0;
+	denied = !session->spe &&
+		 pmuraw_event_support(&tally->event->view, cpu, code) == PMURAW_SUPPORT_NO;
+	if (pmr_raw_obstacle(session, cpu) || (denied && encoding->by_name))
 		return false;
 
 	count->state = denied ? PMURAW_UNADVERTISED : 0;
@@ -105,6 +129,9 @@ static int fill_requests(struct pmuraw_session *session, struct pmuraw_ioc_count
 			if (err)
 				return err;
 			requests[raw->nr_counts] = make_request(event, encoding, cpu, code);
+			if (session->sampling)
+				add_sampling(session->sampling, event, encoding,
+					     &requests[raw->nr_counts]);
 			requests[raw->nr_counts++].event = i;
 		}
 	}
@@ -146,6 +173,15 @@ static int configure(struct pmuraw_session *session, struct pmuraw_ioc_configure
 	struct raw_side *raw = &session->raw;
 	struct pmuraw_ioc_error error;
 	int err;
+
+	if (session->sampling) {
+		const struct pmuraw_sampling *options = &session->sampling->options;
+
+		config->unit = session->spe ? PMURAW_IOC_UNIT_SPE : PMURAW_IOC_UNIT_PMU;
+		config->ring_bytes = (uint32_t)options->ring_bytes;
+		config->aux_bytes = session->spe ? (uint32_t)options->aux_bytes : 0;
+		config->watermark = (uint32_t)options->watermark;
+	}
 
 	raw->fd = pmr_device_open(session->machine);
 	if (raw->fd < 0)
@@ -229,6 +265,10 @@ static unsigned int translate_state(uint32_t state)
 {
 	static const unsigned int states[][2] = {
 		{ PMURAW_ST_LOST, PMURAW_LOST },
+		{ PMURAW_ST_THROTTLED, PMURAW_THROTTLED },
+		{ PMURAW_ST_NO_INTERRUPT, PMURAW_NO_INTERRUPT },
+		{ PMURAW_ST_GAP, PMURAW_GAP },
+		{ PMURAW_ST_FAULT, PMURAW_FAULT },
 		{ PMURAW_ST_OFFLINE, PMURAW_OFFLINE },
 		{ PMURAW_ST_LATE, PMURAW_LATE },
 		{ PMURAW_ST_PAUSED, PMURAW_PAUSED },

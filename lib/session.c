@@ -46,6 +46,14 @@ static int check_target(const struct pmuraw_machine *machine, const struct pmura
 	return 0;
 }
 
+/* Why the module cannot drive, on @cpu, the unit that the session needs; NULL if it can. */
+const char *pmr_raw_obstacle(const struct pmuraw_session *session, int cpu)
+{
+	const struct pmuraw_cpu *view = &session->machine->cpus[cpu].view;
+
+	return session->spe ? view->spe_unavailable : view->unavailable;
+}
+
 /* Fails, with the reason, unless the module can count on one of the session's CPUs. */
 static int check_raw(const struct pmuraw_session *session)
 {
@@ -61,9 +69,9 @@ static int check_raw(const struct pmuraw_session *session)
 	}
 
 	pmuraw_for_each_cpu(cpu, &session->cpus)
-		if (machine->cpus[cpu].view.mode != PMURAW_MODE_NONE)
+		if (!pmr_raw_obstacle(session, cpu))
 			return 0;
-	return pmr_fail(-ENODEV, "cpu%d: %s", first, machine->cpus[first].view.unavailable);
+	return pmr_fail(-ENODEV, "cpu%d: %s", first, pmr_raw_obstacle(session, first));
 }
 
 static int choose_backend(struct pmuraw_session *session, enum pmuraw_backend wanted)
@@ -84,11 +92,17 @@ static int add_tallies(struct pmuraw_session *session, const struct pmuraw_event
 			return pmr_fail(-EINVAL,
 					"the events come from different machine handles; use one");
 
+		if (event->kind == PMURAW_EVENT_SPE && !session->sampling)
+			return pmr_fail(-EINVAL,
+					"%s yields samples and has no count; use 'pmuraw record'",
+					event->name);
+
 		tally->raw_index = -1;
 		tally->total = (struct pmuraw_count){
 			.state = PMURAW_UNSUPPORTED,
-			.backend = event->kind == PMURAW_EVENT_CORE ? session->backend :
-								      PMURAW_BACKEND_PERF,
+			.backend = event->kind == PMURAW_EVENT_CORE || session->spe ?
+					   session->backend :
+					   PMURAW_BACKEND_PERF,
 			.counter = -1,
 		};
 		tally->cpus = calloc((size_t)session->machine->nr_cpus, sizeof(*tally->cpus));
@@ -133,8 +147,9 @@ static int set_up(struct pmuraw_session *session, const struct pmuraw_event *con
 	return err ? err : pmuraw_session_read(session);
 }
 
-int pmuraw_session_open(const struct pmuraw_event *const *events, size_t nr_events,
-			const struct pmuraw_target *given, struct pmuraw_session **result)
+int pmr_session_open(const struct pmuraw_event *const *events, size_t nr_events,
+		     const struct pmuraw_target *given, const struct sampling *sampling,
+		     struct pmuraw_session **result)
 {
 	static const pid_t calling_thread;
 	struct pmuraw_session *session;
@@ -157,6 +172,8 @@ int pmuraw_session_open(const struct pmuraw_event *const *events, size_t nr_even
 		return pmr_no_memory();
 	session->machine = event_of(events[0])->machine;
 	session->nr_tallies = nr_events;
+	session->sampling = sampling;
+	session->spe = sampling && events[0]->kind == PMURAW_EVENT_SPE;
 	session->raw.fd = -1;
 
 	err = set_up(session, events, &target);
@@ -166,6 +183,12 @@ int pmuraw_session_open(const struct pmuraw_event *const *events, size_t nr_even
 	}
 	*result = session;
 	return 0;
+}
+
+int pmuraw_session_open(const struct pmuraw_event *const *events, size_t nr_events,
+			const struct pmuraw_target *target, struct pmuraw_session **session)
+{
+	return pmr_session_open(events, nr_events, target, NULL, session);
 }
 
 void pmuraw_session_close(struct pmuraw_session *session)

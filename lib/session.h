@@ -4,6 +4,7 @@
 
 #include "events/events.h"
 #include "pmuraw-inline.h"
+#include "pmuraw-sample.h"
 
 /* One event of a session. */
 struct tally {
@@ -22,6 +23,36 @@ struct raw_side {
 	const struct pmuraw_user_page *page;
 };
 
+struct perf_counter {
+	int fd;
+	struct tally *tally;
+	pid_t task;
+	int cpu;
+	bool leader, on_exec;
+	uint64_t config;
+};
+
+struct perf_reading {
+	uint64_t value, enabled_ns, running_ns;
+	uint64_t lost; /* samples; 0 where the kernel does not say */
+};
+
+/* PERF_FORMAT_LOST, which older headers lack. */
+#define FORMAT_LOST (1U << 4)
+
+/* With room for config3, which older headers lack. */
+union perf_attr {
+	struct perf_event_attr attr;
+	uint64_t words[17];
+};
+
+/* What turns a session into one that samples. */
+struct sampling {
+	struct pmuraw_sampling options; /* with the defaults filled in */
+	const struct event *tracker; /* the event that reports tasks and mappings, or NULL */
+	bool reads_lost; /* the kernel has PERF_FORMAT_LOST */
+};
+
 struct perf_side {
 	size_t nr_counters;
 	struct perf_counter *counters;
@@ -32,6 +63,8 @@ struct pmuraw_session {
 	const struct pmuraw_machine *machine;
 	enum pmuraw_backend backend;
 	unsigned int flags;
+	const struct sampling *sampling; /* NULL if it only counts */
+	bool spe; /* its one event is that */
 	bool cpu_wide; /* there are no tasks */
 	bool chosen_cpus; /* or else @cpus is all of them */
 	struct pmuraw_cpuset cpus;
@@ -46,6 +79,10 @@ struct pmuraw_session {
 	     tally < (session)->tallies + (session)->nr_tallies; tally++)
 
 /* session.c */
+int pmr_session_open(const struct pmuraw_event *const *events, size_t nr_events,
+		     const struct pmuraw_target *target, const struct sampling *sampling,
+		     struct pmuraw_session **session);
+const char *pmr_raw_obstacle(const struct pmuraw_session *session, int cpu);
 struct pmuraw_count *pmr_tally_cpu(struct tally *tally, int cpu);
 
 /* raw.c */
@@ -61,5 +98,12 @@ void pmr_perf_close(struct pmuraw_session *session);
 int pmr_perf_enable(struct pmuraw_session *session, bool enable);
 void pmr_perf_read(struct pmuraw_session *session);
 uint64_t pmr_perf_value(struct pmuraw_session *session, const struct tally *tally);
+bool pmr_perf_read_counter(const struct perf_counter *counter, struct perf_reading *reading);
+
+/* attr.c */
+void pmr_make_attr(const struct pmuraw_session *session, const struct event *event,
+		   const struct encoding *encoding, union perf_attr *attr);
+/* Sets *@frequency if the result is one. */
+uint64_t pmr_period_of(const struct sampling *sampling, const struct event *event, bool *frequency);
 
 #endif /* PMURAW_SESSION_H */

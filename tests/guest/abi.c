@@ -4,7 +4,6 @@
 #include <linux/capability.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 
 #include "guest/guest.h"
 #include "uapi/pmuraw.h"
@@ -209,22 +208,12 @@ TEST(abi, sequences_are_checked_whole)
 				     READ(PMXEVCNTR), WRITE(PMSELR, 6)));
 }
 
-static void keep_only(int capability)
-{
-	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3, 0 };
-	struct __user_cap_data_struct data[2] = { 0 };
-
-	data[capability / 32].permitted = data[capability / 32].effective = 1U << capability % 32;
-	if (syscall(SYS_capset, &header, data))
-		_exit(2);
-}
-
 TEST(abi, capabilities_are_needed)
 {
 	pid_t child = fork();
 
 	if (!child) {
-		keep_only(CAP_PERFMON);
+		keep_only_capability(CAP_PERFMON);
 		_exit(!SEQUENCE_REFUSED(0, 0, NONE, READ(PMCR)) ||
 		      !SEQUENCE_REFUSED(0, EPERM, NEEDS_RAWIO, WRITE(PMCR, 0)));
 	}
@@ -232,7 +221,7 @@ TEST(abi, capabilities_are_needed)
 
 	child = fork();
 	if (!child) {
-		keep_only(CAP_DAC_OVERRIDE);
+		keep_only_capability(CAP_DAC_OVERRIDE);
 		_exit(open("/dev/pmuraw", O_RDWR) != -1 || errno != EACCES);
 	}
 	wait_for_success(child);

@@ -23,6 +23,7 @@ void spin_as_family(uint64_t rounds);
 void pin(int cpu);
 void unpin(void);
 void set_online(int cpu, bool online);
+void keep_only_capability(int capability);
 /* A child that spins until it is stopped. */
 pid_t start_neighbour(void);
 void stop_child(pid_t child);

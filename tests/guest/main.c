@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+#include <linux/capability.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "guest/guest.h"
@@ -67,6 +69,16 @@ void unpin(void)
 void set_online(int cpu, bool online)
 {
 	shell(0, "echo %d >/sys/devices/system/cpu/cpu%d/online", online, cpu);
+}
+
+void keep_only_capability(int capability)
+{
+	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3, 0 };
+	struct __user_cap_data_struct data[2] = { 0 };
+
+	data[capability / 32].permitted = data[capability / 32].effective = 1U << capability % 32;
+	if (syscall(SYS_capset, &header, data))
+		_exit(2);
 }
 
 pid_t start_neighbour(void)

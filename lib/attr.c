@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* An event as perf_event would be asked for it. */
+#include <time.h>
+
+#include "session.h"
+
+#define CONFIG3_WORD 16
+
+#define DEFAULT_FREQUENCY 4000
+#define DEFAULT_SPE_PERIOD 4096
+
+/* What DWARF unwinding needs: the general registers, the stack pointer and the PC. */
+#if defined(__aarch64__)
+#define UNWIND_REGISTERS UINT64_C(0x1ffffffff)
+#elif defined(__x86_64__)
+#define UNWIND_REGISTERS UINT64_C(0xff0fff)
+#else
+#define UNWIND_REGISTERS 0
+#endif
+
+/* Every hit of a tracepoint is wanted, unless a period says otherwise. */
+uint64_t pmr_period_of(const struct sampling *sampling, const struct event *event, bool *frequency)
+{
+	const struct pmuraw_sampling *options = &sampling->options;
+
+	*frequency = false;
+	if (event == sampling->tracker)
+		return 1;
+	if (event->period || (options->period && !event->frequency))
+		return event->period ? event->period : options->period;
+	if (event->view.kind == PMURAW_EVENT_SPE)
+		return DEFAULT_SPE_PERIOD;
+	if (event->view.kind == PMURAW_EVENT_TRACEPOINT && !event->frequency)
+		return 1;
+
+	*frequency = true;
+	if (event->frequency || options->frequency)
+		return event->frequency ? event->frequency : options->frequency;
+	return DEFAULT_FREQUENCY;
+}
+
+static void add_tracking(struct perf_event_attr *attr, unsigned int flags)
+{
+	attr->mmap = 1;
+	attr->mmap2 = 1;
+	attr->mmap_data = !!(flags & PMURAW_SAMPLE_ADDRESSES);
+	attr->comm = 1;
+	attr->comm_exec = 1;
+	attr->task = 1;
+	attr->context_switch = !!(flags & PMURAW_SAMPLE_SWITCHES);
+}
+
+static void add_contents(struct perf_event_attr *attr, const struct pmuraw_sampling *options,
+			 const struct event *event)
+{
+	attr->sample_type |= PERF_SAMPLE_PERIOD;
+	if (event->view.kind == PMURAW_EVENT_TRACEPOINT)
+		attr->sample_type |= PERF_SAMPLE_RAW;
+	if (options->flags & PMURAW_SAMPLE_ADDRESSES)
+		attr->sample_type |= PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC;
+	if (options->flags & (PMURAW_SAMPLE_CHAINS | PMURAW_SAMPLE_STACKS))
+		attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
+	if (options->flags & PMURAW_SAMPLE_STACKS) {
+		attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+		attr->sample_regs_user = UNWIND_REGISTERS;
+		attr->sample_stack_user = (uint32_t)options->stack_bytes;
+		attr->exclude_callchain_user = 1;
+	}
+}
+
+static void add_sampling(struct perf_event_attr *attr, const struct sampling *sampling,
+			 const struct event *event)
+{
+	bool frequency;
+
+	attr->sample_period = pmr_period_of(sampling, event, &frequency);
+	attr->freq = frequency;
+	attr->sample_type = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID |
+			    PERF_SAMPLE_TIME | PERF_SAMPLE_CPU;
+	attr->sample_id_all = 1;
+	attr->read_format |= sampling->reads_lost ? FORMAT_LOST : 0;
+	attr->use_clockid = 1;
+	attr->clockid = CLOCK_MONOTONIC_RAW;
+	attr->watermark = 1;
+	attr->wakeup_watermark = (uint32_t)sampling->options.watermark;
+
+	if (event == sampling->tracker)
+		add_tracking(attr, sampling->options.flags);
+	else if (event->view.kind != PMURAW_EVENT_SPE)
+		add_contents(attr, &sampling->options, event);
+}
+
+void pmr_make_attr(const struct pmuraw_session *session, const struct event *event,
+		   const struct encoding *encoding, union perf_attr *request)
+{
+	*request = (union perf_attr){ .words = { 0 } };
+	request->attr = (struct perf_event_attr){
+		.type = encoding->type,
+		.size = encoding->config[3] ? sizeof(*request) : sizeof(request->attr),
+		.config = encoding->config[0],
+		.config1 = encoding->config[1],
+		.config2 = encoding->config[2],
+		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
+		.exclude_user = !(event->view.levels & PMURAW_LEVEL_USER),
+		.exclude_kernel = !(event->view.levels & PMURAW_LEVEL_KERNEL),
+		.exclude_hv = !(event->view.levels & PMURAW_LEVEL_HYP),
+		.exclude_guest = event->exclude_guest,
+		.exclude_host = event->exclude_host,
+		.precise_ip = event->precise & 3,
+	};
+	request->words[CONFIG3_WORD] = encoding->config[3];
+	if (session->sampling)
+		add_sampling(&request->attr, session->sampling, event);
+}

@@ -1,0 +1,308 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* A sampler is one session for each SPE event, and one for all the others. */
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "sample/sampler.h"
+
+#define KNOWN_FLAGS                                                              \
+	(PMURAW_SAMPLE_CHAINS | PMURAW_SAMPLE_STACKS | PMURAW_SAMPLE_ADDRESSES | \
+	 PMURAW_SAMPLE_TASKS | PMURAW_SAMPLE_SWITCHES)
+/* A record of perf's has 16 bits for its size. */
+#define MAX_STACK_BYTES 65528
+
+static int settle_size(size_t *bytes, size_t fallback, const char *what)
+{
+	size_t page = (size_t)getpagesize();
+
+	*bytes = *bytes ? *bytes : fallback;
+	if (*bytes < page || *bytes > PMURAW_MAX_BUFFER_BYTES || *bytes & (*bytes - 1))
+		return pmr_fail(-EINVAL,
+				"%s cannot have %zu bytes; give a power of two from %zu to %u",
+				what, *bytes, page, PMURAW_MAX_BUFFER_BYTES);
+	return 0;
+}
+
+static int settle_options(struct pmuraw_sampling *options)
+{
+	int err = settle_size(&options->ring_bytes, (size_t)512 << 10, "a ring");
+
+	if (!err)
+		err = settle_size(&options->aux_bytes, (size_t)4 << 20, "an AUX area");
+	if (err)
+		return err;
+
+	options->watermark = options->watermark ? options->watermark : options->ring_bytes / 2;
+	options->stack_bytes = options->stack_bytes ? options->stack_bytes : 8192;
+	if (options->flags & ~KNOWN_FLAGS)
+		return pmr_fail(-EINVAL,
+				"the sampling has a flag that libpmuraw %s lacks; update it",
+				PMURAW_VERSION);
+	if (options->watermark > options->ring_bytes)
+		return pmr_fail(-EINVAL, "the watermark lies beyond the ring's %zu bytes; lower it",
+				options->ring_bytes);
+	if (options->stack_bytes > MAX_STACK_BYTES || options->stack_bytes % 8)
+		return pmr_fail(-EINVAL,
+				"a copy of the stack takes a multiple of 8 bytes up to %d, not %zu",
+				MAX_STACK_BYTES, options->stack_bytes);
+	return 0;
+}
+
+static bool perf_reads_lost(void)
+{
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_SOFTWARE,
+		.size = sizeof(attr),
+		.config = PERF_COUNT_SW_DUMMY,
+		.read_format = FORMAT_LOST,
+		.exclude_kernel = 1,
+	};
+	int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+
+	return fd >= 0 && !close(fd);
+}
+
+static int add_tracker(struct pmuraw_sampler *sampler, const struct pmuraw_machine *machine)
+{
+	int err = pmuraw_events_new(machine, &sampler->tracker);
+
+	if (!err)
+		err = pmuraw_events_parse(sampler->tracker, "dummy:u");
+	if (err)
+		return err;
+
+	sampler->sampling.tracker = event_of(pmuraw_events_array(sampler->tracker)[0]);
+	return 0;
+}
+
+/* Only perf has copies of the stack, and levels of precision. */
+static int choose_backend(const struct pmuraw_sampler *sampler,
+			  const struct pmuraw_event *const *events, size_t count,
+			  struct pmuraw_target *target)
+{
+	bool stacks = sampler->sampling.options.flags & PMURAW_SAMPLE_STACKS;
+
+	for (size_t i = 0; i < count; i++) {
+		if (events[i]->kind != PMURAW_EVENT_CORE ||
+		    !(stacks || event_of(events[i])->precise))
+			continue;
+		if (target->backend == PMURAW_BACKEND_RAW && stacks)
+			return pmr_fail(
+				-EOPNOTSUPP,
+				"%s: the module copies no stacks; use frame pointers, or the perf back end",
+				events[i]->name);
+		if (target->backend == PMURAW_BACKEND_AUTO)
+			target->backend = PMURAW_BACKEND_PERF;
+	}
+	return 0;
+}
+
+static int explain_absence(const struct source *source)
+{
+	const struct pmuraw_session *session = source->session;
+	const struct event *event = source->tally->event;
+	const char *obstacle = pmr_raw_obstacle(session, pmuraw_cpuset_next(&session->cpus, -1));
+
+	if (session->spe && obstacle)
+		return pmr_fail(-ENODEV, "%s: %s", event->name, obstacle);
+	if (session->spe)
+		return pmr_fail(
+			-ENODEV,
+			"%s: perf_event has no SPE on these CPUs; load arm_spe_pmu, or use the raw back end",
+			event->name);
+	return pmr_fail(
+		-ENODEV,
+		"%s cannot be sampled here%s; 'pmuraw list' shows what can, and cpu-clock needs no PMU",
+		event->name, event->precise ? " with that precision" : "");
+}
+
+static int describe(struct source *source)
+{
+	const struct event *event = source->tally->event;
+	const struct pmuraw_count *total = &source->tally->total;
+
+	if (total->state & PMURAW_UNSUPPORTED)
+		return event == source->session->sampling->tracker ? 0 : explain_absence(source);
+
+	pmr_make_attr(source->session, event, &event->encodings[0], &source->attr);
+	source->attr.attr.inherit = !!(source->session->flags & PMURAW_INHERIT);
+	source->view.attr = &source->attr.attr;
+	source->view.backend = total->backend;
+	source->view.mode = total->mode;
+	source->view.state = total->state & ~PMURAW_NOT_COUNTED;
+	return 0;
+}
+
+/* @places says which of the sampler's events each of @events is. */
+static int add_session(struct pmuraw_sampler *sampler, const struct pmuraw_event *const *events,
+		       const size_t *places, size_t count, struct pmuraw_target target)
+{
+	struct pmuraw_session *session;
+	int err;
+
+	err = choose_backend(sampler, events, count, &target);
+	if (!err)
+		err = pmr_session_open(events, count, &target, &sampler->sampling, &session);
+	if (err)
+		return err;
+	sampler->sessions[sampler->nr_sessions++] = session;
+
+	for (size_t i = 0; i < count && !err; i++) {
+		struct source *source = &sampler->sources[places[i]];
+
+		source->session = session;
+		source->tally = &session->tallies[i];
+		err = describe(source);
+	}
+	if (!err)
+		err = pmr_raw_rings(sampler, session);
+	return err ? err : pmr_perf_rings(sampler, session);
+}
+
+/* The tracker starts first and stops last, so that no sample lacks its mappings. */
+static int add_sessions(struct pmuraw_sampler *sampler, const struct pmuraw_event *const *events,
+			size_t count, const struct pmuraw_target *target)
+{
+	const struct pmuraw_event *others[PMURAW_MAX_LISTED_EVENTS];
+	size_t places[PMURAW_MAX_LISTED_EVENTS], nr_others = 0;
+	int err = 0;
+
+	if (sampler->tracker) {
+		struct pmuraw_target through_perf = *target;
+
+		through_perf.backend = PMURAW_BACKEND_PERF;
+		sampler->nr_sources++;
+		err = add_session(sampler, pmuraw_events_array(sampler->tracker), &count, 1,
+				  through_perf);
+		sampler->nr_sources -= !sampler->sources[count].view.attr;
+	}
+
+	for (size_t i = 0; i < count && !err; i++) {
+		if (events[i]->kind == PMURAW_EVENT_SPE) {
+			err = add_session(sampler, &events[i], &i, 1, *target);
+		} else {
+			places[nr_others] = i;
+			others[nr_others++] = events[i];
+		}
+	}
+	return err || !nr_others ? err : add_session(sampler, others, places, nr_others, *target);
+}
+
+static int set_up(struct pmuraw_sampler *sampler, const struct pmuraw_event *const *events,
+		  size_t count, const struct pmuraw_target *given,
+		  const struct pmuraw_sampling *sampling)
+{
+	struct pmuraw_sampling *options = &sampler->sampling.options;
+	struct pmuraw_target target;
+	int err;
+
+	err = pmr_copy_sized(&target, sizeof(target), given);
+	if (!err)
+		err = pmr_copy_sized(options, sizeof(*options), sampling);
+	if (!err)
+		err = settle_options(options);
+	if (!err && options->flags & PMURAW_SAMPLE_TASKS)
+		err = add_tracker(sampler, event_of(events[0])->machine);
+	if (err)
+		return err;
+	if (target.flags & PMURAW_DIRECT)
+		return pmr_fail(-EINVAL,
+				"a sampled counter cannot be read directly; drop PMURAW_DIRECT");
+
+	sampler->sampling.reads_lost = perf_reads_lost();
+	sampler->sessions = calloc(count + 1, sizeof(struct pmuraw_session *));
+	sampler->sources = calloc(count + 1, sizeof(*sampler->sources));
+	if (!sampler->sessions || !sampler->sources)
+		return pmr_no_memory();
+	sampler->nr_sources = count;
+	return add_sessions(sampler, events, count, &target);
+}
+
+int pmuraw_sampler_open(const struct pmuraw_event *const *events, size_t nr_events,
+			const struct pmuraw_target *target, const struct pmuraw_sampling *sampling,
+			struct pmuraw_sampler **result)
+{
+	struct pmuraw_sampler *sampler;
+	int err;
+
+	if (!nr_events || nr_events > PMURAW_MAX_LISTED_EVENTS)
+		return pmr_fail(-EINVAL, "a sampler has 1 to %d events, not %zu",
+				PMURAW_MAX_LISTED_EVENTS, nr_events);
+
+	sampler = calloc(1, sizeof(*sampler));
+	if (!sampler)
+		return pmr_no_memory();
+
+	sampler->epoll = epoll_create1(EPOLL_CLOEXEC);
+	err = sampler->epoll < 0 ? pmr_fail(-EMFILE, "out of file descriptors; raise 'ulimit -n'") :
+				   set_up(sampler, events, nr_events, target, sampling);
+	if (err) {
+		pmuraw_sampler_close(sampler);
+		return err;
+	}
+	*result = sampler;
+	return 0;
+}
+
+void pmuraw_sampler_close(struct pmuraw_sampler *sampler)
+{
+	if (!sampler)
+		return;
+
+	pmr_rings_unmap(sampler);
+	if (sampler->epoll >= 0)
+		close(sampler->epoll);
+	while (sampler->nr_sessions)
+		pmuraw_session_close(sampler->sessions[--sampler->nr_sessions]);
+	for_each_source(source, sampler)
+		free(source->ids);
+	free(sampler->sources);
+	free(sampler->sessions);
+	pmuraw_events_free(sampler->tracker);
+	free(sampler);
+}
+
+int pmuraw_sampler_start(struct pmuraw_sampler *sampler)
+{
+	int err = 0;
+
+	sampler->stopped = false;
+	for (size_t i = 0; i < sampler->nr_sessions && !err; i++)
+		err = pmuraw_session_start(sampler->sessions[i]);
+	return err;
+}
+
+int pmuraw_sampler_stop(struct pmuraw_sampler *sampler)
+{
+	int err = 0;
+
+	for (size_t i = sampler->nr_sessions; i-- && !err;)
+		err = pmuraw_session_stop(sampler->sessions[i]);
+	for (size_t i = 0; i < sampler->nr_sessions && !err; i++)
+		err = pmuraw_session_read(sampler->sessions[i]);
+	if (err)
+		return err;
+
+	for_each_source(source, sampler) {
+		source->view.state |= source->tally->total.state & ~PMURAW_NOT_COUNTED;
+		if (source->view.backend == PMURAW_BACKEND_RAW)
+			pmr_raw_take_stock(source);
+		else
+			pmr_perf_take_stock(source);
+	}
+	sampler->stopped = true;
+	return 0;
+}
+
+int pmuraw_sampler_fd(const struct pmuraw_sampler *sampler)
+{
+	return sampler->epoll;
+}
+
+const struct pmuraw_sampled *pmuraw_sampler_event(const struct pmuraw_sampler *sampler,
+						  size_t event)
+{
+	return event < sampler->nr_sources ? &sampler->sources[event].view : NULL;
+}

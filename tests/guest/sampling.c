@@ -1,0 +1,395 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Overflow samples, from the ring to the library's iterator. Cycles are what QEMU overflows on time. */
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <poll.h>
+#include <pmuraw-sample.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+#include "guest/guest.h"
+#include "uapi/pmuraw.h"
+
+#define PERIOD 100000
+#define ONE_PAGE 4096
+/* The bytes of code that spin() takes at most. */
+#define SPIN_SIZE 64
+
+struct run {
+	struct pmuraw_machine *machine;
+	struct pmuraw_events *events;
+	struct pmuraw_sampler *sampler;
+	const struct pmuraw_sampled *first;
+	uint64_t in_spin, of_others, periods, kinds[PMURAW_RECORD_OTHER + 1], on_cpu[4];
+};
+
+static int try_sampling(struct run *run, const char *events, struct pmuraw_target target,
+			struct pmuraw_sampling sampling)
+{
+	*run = (struct run){ 0 };
+	target.size = sizeof(target);
+	target.backend = target.backend ? target.backend : PMURAW_BACKEND_RAW;
+	sampling.size = sizeof(sampling);
+
+	assert_ok(pmuraw_machine_open(&run->machine));
+	assert_ok(pmuraw_events_new(run->machine, &run->events));
+	assert_ok(pmuraw_events_parse(run->events, events));
+	return pmuraw_sampler_open(pmuraw_events_array(run->events),
+				   pmuraw_events_count(run->events), &target, &sampling,
+				   &run->sampler);
+}
+
+static void start(struct run *run, const char *events, struct pmuraw_target target,
+		  struct pmuraw_sampling sampling)
+{
+	assert_ok(try_sampling(run, events, target, sampling) ||
+		  pmuraw_sampler_start(run->sampler));
+	run->first = pmuraw_sampler_event(run->sampler, 0);
+}
+
+#define SAMPLING(...) ((struct pmuraw_sampling){ __VA_ARGS__ })
+#define THROUGH_PERF ((struct pmuraw_target){ .backend = PMURAW_BACKEND_PERF })
+
+static bool is_in_spin(uint64_t address)
+{
+	return address - (uintptr_t)spin < SPIN_SIZE;
+}
+
+static void drain(struct run *run)
+{
+	const struct pmuraw_record *record;
+	int found;
+
+	while ((found = pmuraw_sampler_next(run->sampler, &record)) > 0) {
+		run->kinds[record->kind]++;
+		if (record->kind != PMURAW_RECORD_SAMPLE)
+			continue;
+		run->in_spin += is_in_spin(record->pc) && record->level == PMURAW_LEVEL_USER;
+		run->of_others += record->pid != getpid() || record->tid != gettid();
+		run->periods += record->period;
+		run->on_cpu[record->cpu]++;
+	}
+	assert_int_equal(found, 0);
+}
+
+static void finish(struct run *run)
+{
+	assert_ok(pmuraw_sampler_stop(run->sampler));
+	drain(run);
+	assert_int_equal(run->first->delivered + run->first->lost, run->first->taken);
+}
+
+static void end(struct run *run)
+{
+	pmuraw_sampler_close(run->sampler);
+	pmuraw_events_free(run->events);
+	pmuraw_machine_close(run->machine);
+}
+
+static void assert_400_samples(struct pmuraw_target target)
+{
+	pid_t neighbour = start_neighbour();
+	struct run run;
+
+	start(&run, "cycles:u", target, SAMPLING(.period = PERIOD));
+	spin(20 * MILLION);
+	finish(&run);
+	stop_child(neighbour);
+
+	assert_int_equal(run.first->taken, 400);
+	assert_int_equal(run.in_spin, 400);
+	assert_int_equal(run.of_others, 0);
+	assert_int_equal(run.periods, 40 * MILLION);
+	assert_int_equal(run.first->state & ~PMURAW_SIMULATED, 0);
+	end(&run);
+}
+
+TEST(sample, forty_million_cycles_beside_a_neighbour)
+{
+	assert_400_samples(THIS_THREAD);
+}
+
+TEST(sample_shared, the_same_through_perf)
+{
+	assert_400_samples(THROUGH_PERF);
+}
+
+TEST(sample, events_have_periods_of_their_own_and_counting_goes_on)
+{
+	struct counting counting = start_counting("instructions:u", THIS_THREAD);
+	struct run run;
+
+	start(&run, "cycles:u,cpu/event=8,period=10000000/u,software/config=0,period=1000000/",
+	      THIS_THREAD, SAMPLING(.period = PERIOD));
+	assert_exact(&counting, 0);
+	spin(20 * MILLION);
+	finish(&run);
+	assert_int_equal(run.first->delivered, 500);
+	assert_int_equal(pmuraw_sampler_event(run.sampler, 2)->backend, PMURAW_BACKEND_PERF);
+	assert_true(pmuraw_sampler_event(run.sampler, 2)->delivered >= 50);
+	/* QEMU holds the last overflow of an event counter back until the next exception. */
+	assert_in_range(pmuraw_sampler_event(run.sampler, 1)->delivered, 4, 5);
+	end(&run);
+	end_counting(&counting);
+}
+
+static void assert_losses_are_counted(struct pmuraw_target target)
+{
+	struct run run;
+
+	start(&run, "cycles:u", target, SAMPLING(.period = PERIOD, .ring_bytes = ONE_PAGE));
+	for (int i = 0; i < 4; i++) {
+		drain(&run);
+		spin(10 * MILLION);
+	}
+	finish(&run);
+	assert_int_equal(run.first->taken, 800);
+	assert_true(run.first->delivered > 200 && run.first->lost > 400);
+	assert_int_equal(run.kinds[PMURAW_RECORD_LOST], 4);
+	end(&run);
+}
+
+TEST(sample, a_stalled_reader_loses_nothing_uncounted)
+{
+	assert_losses_are_counted(THIS_THREAD);
+}
+
+/* Before Linux 6.0, perf does not tell of the samples lost after the last record. */
+TEST(sample_perf_lost, nor_through_perf)
+{
+	assert_losses_are_counted(THROUGH_PERF);
+}
+
+TEST(sample, the_watermark_ends_a_wait)
+{
+	struct run run;
+	struct pollfd wait = { .events = POLLIN };
+
+	start(&run, "cycles:u", THIS_THREAD,
+	      SAMPLING(.period = PERIOD, .watermark = 100 * sizeof(struct pmuraw_ring_sample)));
+	wait.fd = pmuraw_sampler_fd(run.sampler);
+	spin(4900000);
+	assert_int_equal(poll(&wait, 1, 10), 0);
+	spin(100000);
+	assert_int_equal(poll(&wait, 1, 10), 1);
+	drain(&run);
+	assert_int_equal(poll(&wait, 1, 10), 0);
+	end(&run);
+}
+
+TEST(sample, a_period_of_one_is_throttled)
+{
+	static const char *const events[] = { "cycles", "cycles:u", "cycles,instructions,r11" };
+
+	for (size_t i = 0; i < LENGTH(events); i++) {
+		struct run run;
+
+		start(&run, events[i], on_cpus("0"), SAMPLING(.period = 1));
+		spin(20 * MILLION);
+		finish(&run);
+		assert_int_equal(run.first->state & ~PMURAW_SIMULATED, PMURAW_THROTTLED);
+		assert_true(run.first->throttles >= 2 && run.kinds[PMURAW_RECORD_UNTHROTTLE] >= 1);
+		assert_true(run.first->taken < 1000);
+		end(&run);
+	}
+}
+
+TEST(sample, a_frequency_finds_its_period)
+{
+	struct run run;
+
+	start(&run, "cycles:u", THIS_THREAD, SAMPLING(.frequency = 2000));
+	spin(50 * MILLION);
+	drain(&run);
+	run.in_spin = 0;
+	usleep(100000);
+	spin(50 * MILLION);
+	finish(&run);
+	assert_in_range(run.in_spin, 198, 202);
+	assert_in_range(run.periods, 199 * MILLION, 201 * MILLION);
+	end(&run);
+}
+
+static __attribute__((noinline)) void call_deeply(int depth, uint64_t *caller)
+{
+	*caller = (uintptr_t)__builtin_return_address(0);
+	for (int i = 0; !depth && i < 5000; i++)
+		getppid();
+	if (depth)
+		call_deeply(depth - 1, caller);
+	__asm__ __volatile__("" : : : "memory");
+}
+
+static void assert_chains(struct pmuraw_target target, int depth, size_t least_user)
+{
+	const struct pmuraw_record *record;
+	size_t whole = 0;
+	uint64_t caller;
+	struct run run;
+
+	start(&run, "cycles:k", target,
+	      SAMPLING(.period = 2 * PERIOD + 3, .flags = PMURAW_SAMPLE_CHAINS));
+	call_deeply(depth, &caller);
+	assert_ok(pmuraw_sampler_stop(run.sampler));
+
+	while (pmuraw_sampler_next(run.sampler, &record) > 0) {
+		assert_true(record->nr_user <= PMURAW_MAX_CHAIN);
+		for (size_t i = 0; i < record->nr_kernel; i++)
+			assert_int_equal(record->kernel_chain[i] >> 48, 0xffff);
+		whole += record->nr_kernel > 2 && record->kernel_chain[0] == record->pc &&
+			 record->nr_user >= least_user && record->user_chain[1] == caller &&
+			 record->user_chain[least_user - 1] == caller;
+	}
+	assert_true(whole > 3);
+	end(&run);
+}
+
+TEST(sample, chains_reach_from_the_kernel_into_user_space)
+{
+	assert_chains(THIS_THREAD, 10, 10);
+	assert_chains(THIS_THREAD, 500, PMURAW_MAX_CHAIN);
+}
+
+TEST(sample_shared, chains_through_perf)
+{
+	assert_chains(THROUGH_PERF, 10, 10);
+}
+
+TEST(sample, the_kernel_trusts_nothing_in_the_ring)
+{
+	struct pmuraw_ioc_counter counter = { .flags = PMURAW_CF_USER | PMURAW_CF_USER_CHAIN,
+					      .config = 0x11,
+					      .period = PERIOD };
+	struct pmuraw_ioc_configure config = { .size = sizeof(config),
+					       .nr_events = 1,
+					       .nr_counters = 1,
+					       .counter_size = sizeof(counter),
+					       .counters = (uintptr_t)&counter,
+					       .ring_bytes = ONE_PAGE };
+	struct pmuraw_ioc_count count;
+	struct pmuraw_ioc_status status = { .size = sizeof(status),
+					    .nr_counts = 1,
+					    .count_size = sizeof(count),
+					    .counts = (uintptr_t)&count };
+	int fd = open("/dev/pmuraw", O_RDWR);
+	struct pmuraw_ring_page *page;
+	unsigned int seed = 1;
+
+	assert_int_equal(ioctl(fd, PMURAW_IOC_CONFIGURE, &config) || ioctl(fd, PMURAW_IOC_START, 0),
+			 0);
+	assert_true(mmap(NULL, ONE_PAGE, PROT_READ, MAP_SHARED, fd, PMURAW_MAP_RING(0)) ==
+		    MAP_FAILED);
+	assert_true(mmap(NULL, ONE_PAGE, PROT_READ, MAP_SHARED, fd, PMURAW_MAP_AUX(0)) ==
+		    MAP_FAILED);
+	assert_true(mmap(NULL, 2 * ONE_PAGE, PROT_READ, MAP_SHARED, fd, PMURAW_MAP_RING(9)) ==
+		    MAP_FAILED);
+	page = mmap(NULL, 2 * ONE_PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, fd, PMURAW_MAP_RING(0));
+	assert_true(page != MAP_FAILED);
+
+	for (int i = 0; i < 500; i++) {
+		uint64_t head = page->head;
+
+		memset(page, rand_r(&seed), 2 * ONE_PAGE);
+		page->head = head;
+		page->tail = head + (uint64_t)(rand_r(&seed) % (4 * ONE_PAGE) - 2 * ONE_PAGE);
+		spin(PERIOD / 2);
+	}
+	assert_int_equal(ioctl(fd, PMURAW_IOC_STATUS, &status), 0);
+	assert_true(count.taken >= 500 && count.lost > 100 && count.lost < count.taken - 50);
+	munmap(page, 2 * ONE_PAGE);
+	close(fd);
+}
+
+TEST(sample, memory_is_bounded_and_charged)
+{
+	struct run run, more;
+	pid_t child;
+
+	assert_int_equal(try_sampling(&run, "cycles", THIS_THREAD,
+				      SAMPLING(.ring_bytes = 3 * ONE_PAGE)),
+			 -EINVAL);
+	end(&run);
+	assert_int_equal(try_sampling(&run, "cycles", THIS_THREAD,
+				      SAMPLING(.ring_bytes = PMURAW_MAX_BUFFER_BYTES)),
+			 -ENOMEM);
+	assert_contains(pmuraw_error(), "quarter of the memory");
+	end(&run);
+
+	child = fork();
+	if (!child) {
+		setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){ 768 << 10, 768 << 10 });
+		keep_only_capability(CAP_PERFMON);
+		if (try_sampling(&run, "cycles", THIS_THREAD, SAMPLING(0)) ||
+		    try_sampling(&more, "cycles", THIS_THREAD, SAMPLING(0)) != -EPERM)
+			_exit(1);
+		end(&run);
+		_exit(try_sampling(&more, "cycles", THIS_THREAD, SAMPLING(0)) != 0);
+	}
+	wait_for_success(child);
+}
+
+TEST(sample, a_killed_sampler_leaves_nothing_behind)
+{
+	pid_t child = fork();
+	struct run run;
+
+	if (!child) {
+		start(&run, "cycles,instructions", on_cpus("0"),
+		      SAMPLING(.period = 30000, .flags = PMURAW_SAMPLE_CHAINS));
+		spin(UINT64_MAX);
+	}
+	usleep(50000);
+	assert_int_equal(json_array_size(at(shell_json(0, "pmuraw info --json"), "cpus.0.busy")),
+			 2);
+	stop_child(child);
+	assert_int_equal(json_array_size(at(shell_json(0, "pmuraw info --json"), "cpus.0.busy")),
+			 0);
+	assert_400_samples(THIS_THREAD);
+}
+
+TEST(sample_smp, sampling_goes_on_after_hotplug)
+{
+	struct run run;
+
+	start(&run, "cycles:u", on_cpus("0-3"), SAMPLING(.period = PERIOD));
+	for (int round = 0; round < 3; round++) {
+		pin(0);
+		set_online(2, false);
+		set_online(2, true);
+		drain(&run);
+		run.on_cpu[2] = 0;
+		pin(2);
+		spin(5 * MILLION);
+	}
+	finish(&run);
+	assert_true(run.on_cpu[2] >= 100);
+	assert_int_equal(run.first->lost, 0);
+	assert_int_equal(run.first->state & ~PMURAW_SIMULATED, PMURAW_OFFLINE | PMURAW_PARTIAL);
+	end(&run);
+	unpin();
+}
+
+/* Firmware names the wrong interrupt. */
+TEST(sample_deaf, silence_is_explained)
+{
+	struct run run;
+
+	start(&run, "cycles:u", THIS_THREAD, SAMPLING(.period = PERIOD));
+	spin(30 * MILLION);
+	finish(&run);
+	assert_int_equal(run.first->taken, 0);
+	assert_true(run.first->state & PMURAW_NO_INTERRUPT);
+	end(&run);
+}
+
+TEST(parameters, sampling_needs_an_interrupt)
+{
+	struct run run;
+
+	reload_module("units=cycles");
+	assert_int_equal(try_sampling(&run, "cycles", THIS_THREAD, SAMPLING(0)), -EOPNOTSUPP);
+	assert_contains(pmuraw_error(), "irq=");
+	end(&run);
+	reload_module("");
+}
