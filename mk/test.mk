@@ -16,10 +16,10 @@ $(O)/tests/unit: $(call objects_of,$(wildcard tests/unit/*.c)) $(SUPPORT_OBJECTS
 # Through the shared library, so that a symbol missing from its map shows.
 $(O)/tests/guest: $(call objects_of,$(wildcard tests/guest/*.c) tests/support/test.c) \
 		  $(O)/libpmuraw.so
-	$(link) $(filter %.o,$^) -L$(O) -lpmuraw -ljansson -lcmocka -pthread
+	$(link) $(filter %.o,$^) -L$(O) -lpmuraw $(LIB_LIBS) -ljansson -lcmocka -pthread
 
 $(O)/tests/bench: $(O)/obj/tests/bench/read.o $(O)/libpmuraw.a
-	$(link) -static $^
+	$(link_static) $^ $(LIB_LIBS)
 
 $(O)/tests/fuzz-%: tests/fuzz/entry.c $(PARSER_OBJECTS) $(O)/libpmuraw.a
 	$(link) -fsanitize=fuzzer $(LANGUAGE) $(INCLUDES_tests) -DTARGET=try_$* $^ $(TOOL_LIBS)

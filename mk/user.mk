@@ -28,7 +28,8 @@ INCLUDES_tools := -Itools/pmuraw
 INCLUDES_tests := -Itools/pmuraw -Ilib -Ikmod -Itests
 includes_of = $(INCLUDES_$(firstword $(subst /, ,$(1))))
 
-TOOL_LIBS := -ljansson -lpfm -lz -lm
+LIB_LIBS := -lmnl
+TOOL_LIBS := -ljansson -lpfm -lelf -lz -lm $(LIB_LIBS)
 
 LIB_SOURCES := $(wildcard lib/*.c lib/*/*.c)
 TOOL_SOURCES := $(wildcard tools/pmuraw/*.c tools/pmuraw/*/*.c)
@@ -41,6 +42,9 @@ ifeq ($(V)$(findstring s,$(firstword -$(MAKEFLAGS))),)
 say = @printf '  %-5s %s\n' $(1) $@;
 endif
 link = $(call say,LD) mkdir -p $(@D) && $(CC) $(CFLAGS) $(LDFLAGS) -o $@
+# Debian 12 packages libmnl as a shared library only.
+link_static = $(call say,LD) mnl=$$(tools/lab/static-libmnl $(CC) $(LDFLAGS)) && mkdir -p $(@D) && \
+	$(CC) $(CFLAGS) $(LDFLAGS) -static $${mnl:+"-L$$mnl"} -o $@
 
 .PHONY: static FORCE
 .SECONDARY:
@@ -64,7 +68,8 @@ $(O)/libpmuraw.a: $(LIB_OBJECTS)
 	$(call say,AR) rm -f $@ && $(AR) rcs $@ $^
 
 $(O)/$(SONAME): $(LIB_OBJECTS) lib/libpmuraw.map
-	$(link) -shared -Wl,-soname,$(SONAME),--version-script=lib/libpmuraw.map,-z,defs $(LIB_OBJECTS)
+	$(link) -shared -Wl,-soname,$(SONAME),--version-script=lib/libpmuraw.map,-z,defs \
+		$(LIB_OBJECTS) $(LIB_LIBS)
 
 $(O)/libpmuraw.so: $(O)/$(SONAME)
 	$(call say,LN) ln -sf $(SONAME) $@
@@ -73,7 +78,7 @@ $(O)/pmuraw: $(TOOL_OBJECTS) $(O)/libpmuraw.a
 	$(link) $^ $(TOOL_LIBS)
 
 $(O)/static/pmuraw: $(TOOL_OBJECTS) $(O)/libpmuraw.a
-	$(link) -static $^ $(TOOL_LIBS)
+	$(link_static) $^ $(TOOL_LIBS)
 
 $(O)/examples/%: $(O)/obj/examples/%.o $(O)/libpmuraw.so
 	$(link) $< -L$(O) -lpmuraw -Wl,-rpath,'$$ORIGIN/..'

@@ -5,7 +5,8 @@
 # They come from the host's own suite, to match the cross compiler's C library.
 
 CROSS=aarch64-linux-gnu-
-GUEST_PACKAGES=(linux-perf busybox-static libcmocka-dev libjansson-dev libpfm4-dev zlib1g-dev)
+GUEST_PACKAGES=(linux-perf busybox-static libcmocka-dev libelf-dev libjansson-dev libmnl-dev
+	libpfm4-dev zlib1g-dev)
 
 # copy_libraries SYSROOT ROOT FILE: copies all that FILE needs, recursively.
 copy_libraries() {
@@ -29,7 +30,7 @@ pack_base_archive() {
 	mkdir -p "$root"/{bin,lib,dev,proc,sys,tmp}
 	cp "$sysroot/usr/bin/busybox" "$sysroot/usr/bin/perf" "$root/bin/"
 	copy_libraries "$sysroot" "$root" "$root/bin/perf"
-	for library in libcmocka.so.0 libjansson.so.4; do
+	for library in libcmocka.so.0 libjansson.so.4 libmnl.so.0; do
 		cp -L "$sysroot/usr/lib/aarch64-linux-gnu/$library" "$root/lib/"
 	done
 	pack_archive "$root" >"$1/base.cpio"
@@ -41,8 +42,9 @@ gather_development_files() {
 	local usr=$1/sysroot/usr
 
 	mkdir "$1/include" "$1/lib"
-	cp -r "$usr"/include/{cmocka.h,jansson*.h,perfmon,zconf.h,zlib.h} "$1/include/"
-	cp -L "$usr"/lib/aarch64-linux-gnu/lib{cmocka.so,jansson.a,pfm.a,z.a} "$1/lib/"
+	cp -r "$usr"/include/{cmocka.h,gelf.h,jansson*.h,libelf.h,libmnl,perfmon,zconf.h,zlib.h} \
+		"$1/include/"
+	cp -L "$usr"/lib/aarch64-linux-gnu/lib{cmocka.so,elf.a,jansson.a,mnl.so,mnl.so.0,pfm.a,z.a} "$1/lib/"
 }
 
 fetch_userland() {
@@ -63,5 +65,5 @@ find_userland() {
 	USERLAND=$CACHE/userland-$(host_suite)-arm64-$(cksum <"${BASH_SOURCE[0]}" | cut -d' ' -f1)
 	cached "$USERLAND" fetch_userland
 	USERLAND_MAKE=("CROSS_COMPILE=$CROSS" "CPPFLAGS=-isystem $USERLAND/include"
-		"LDFLAGS=-L$USERLAND/lib")
+		"LDFLAGS=-L$USERLAND/lib -Wl,-rpath-link=$USERLAND/lib")
 }
