@@ -18,7 +18,7 @@ $(O)/tests/guest: $(call objects_of,$(wildcard tests/guest/*.c) tests/support/te
 		  $(O)/libpmuraw.so
 	$(link) $(filter %.o,$^) -L$(O) -lpmuraw $(LIB_LIBS) -ljansson -lcmocka -pthread
 
-$(O)/tests/bench: $(O)/obj/tests/bench/read.o $(O)/libpmuraw.a
+$(O)/tests/bench-%: $(O)/obj/tests/bench/%.o $(O)/libpmuraw.a
 	$(link_static) $^ $(LIB_LIBS)
 
 $(O)/tests/fuzz-%: tests/fuzz/entry.c $(PARSER_OBJECTS) $(O)/libpmuraw.a

@@ -9,9 +9,6 @@
 #include "arm64/pmu.h"
 #include "core/ring.h"
 
-/* A longer period takes several overflows. */
-#define LONGEST_LOAD BIT_ULL(31)
-
 /* Each instruction here is paid for every sample, so accesses are inlined unless they are logged. */
 #define quick_read(reg) (likely(!pmuraw_params.trace) ? pmuraw_hw_read(reg) : pmuraw_reg_read(reg))
 
@@ -21,14 +18,6 @@ static __always_inline void quick_write(u32 reg, u64 value)
 		pmuraw_hw_write(reg, value);
 	else
 		pmuraw_reg_write(reg, value);
-}
-
-/* An overflow that has had no interrupt yet gets one at the next event. */
-u64 pmuraw_sample_preload(const struct pmuraw_counter *counter)
-{
-	s64 left = counter->pace.due - counter->count.value;
-
-	return -clamp_t(s64, left, 1, LONGEST_LOAD) & width_mask(counter);
 }
 
 static __always_inline void reload(struct pmuraw_counter *counter)

@@ -139,13 +139,23 @@ static inline u64 overflow_bit(const struct pmuraw_claim *claim,
 	return BIT_ULL(counter->count.index + is_chained(claim, counter));
 }
 
+/*
+ * What to load a sampled counter with. A long period takes several overflows, and
+ * an overflow that has had no interrupt yet gets one at the next event.
+ */
+static inline u64 pmuraw_sample_preload(const struct pmuraw_counter *counter)
+{
+	s64 left = counter->pace.due - counter->count.value;
+
+	return -clamp_t(s64, left, 1, S32_MAX) & width_mask(counter);
+}
+
 /* owner.c */
 extern const struct pmuraw_mode pmuraw_owner_mode;
 void pmuraw_owner_power_up(struct pmuv3 *pmu);
 
 /* overflow.c */
 bool pmuraw_owner_overflow(struct pmuv3 *pmu);
-u64 pmuraw_sample_preload(const struct pmuraw_counter *counter);
 bool pmuraw_sample_resumes(struct pmuraw_claim *claim, struct pmuraw_counter *counter);
 void pmuraw_owner_check_sampling(struct pmuraw_claim *claim);
 

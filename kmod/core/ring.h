@@ -3,6 +3,9 @@
 #ifndef PMURAW_RING_H
 #define PMURAW_RING_H
 
+#include <linux/sched.h>
+#include <linux/timekeeping.h>
+
 #include "core/core.h"
 
 /* Zeroed pages, contiguous and writable at @base, that user space can map. */
@@ -40,17 +43,85 @@ int pmuraw_session_map(struct pmuraw_session *session, struct vm_area_struct *vm
 /* ring.c */
 bool pmuraw_rings_readable(struct pmuraw_session *session);
 
-/*
- * These run on the claim's CPU with interrupts off, also under the runqueue's
- * lock. pmuraw_ring_begin() returns a record of @size bytes with its common part
- * filled in for the current task, or NULL if there is no room. Each record that
- * it returns must be followed by pmuraw_ring_commit().
- */
-void *pmuraw_ring_begin(struct pmuraw_claim *claim, enum pmuraw_ring_type type, u16 event,
-			u32 size);
-void pmuraw_ring_commit(struct pmuraw_ring *ring, u32 size);
+bool pmuraw_ring_make_room(struct pmuraw_ring *ring, u32 size);
+void pmuraw_ring_name_task(struct pmuraw_ring_common *record, struct pid_namespace *namespace);
 /* Wakes the reader for the records so far, though they are below the watermark. */
 void pmuraw_ring_wake(struct pmuraw_ring *ring);
+
+/* Only the distance to the head is ever used, and one that is impossible counts as full. */
+static inline u64 ring_unread(const struct pmuraw_ring *ring, u64 head)
+{
+	/* Pairs with the reader's release: it has finished with what lies before. */
+	return min_t(u64, head - smp_load_acquire(&ring->page->tail), ring->size);
+}
+
+static inline u32 ring_bytes_to_end(const struct pmuraw_ring *ring)
+{
+	return ring->size - (ring->head & (ring->size - 1));
+}
+
+static inline void *ring_next(const struct pmuraw_ring *ring)
+{
+	return ring->data + (ring->head & (ring->size - 1));
+}
+
+static inline void ring_publish(struct pmuraw_ring *ring, u32 size)
+{
+	u64 head = ring->head + size;
+
+	WRITE_ONCE(ring->head, head);
+	/* Pairs with the reader's acquire: the record is whole before it shows. */
+	smp_store_release(&ring->page->head, head);
+}
+
+/*
+ * Returns a record of @size bytes with its common part filled in for the current
+ * task, to be followed by pmuraw_ring_commit(); or NULL if there is no room. Both
+ * run on the claim's CPU with interrupts off, also under the runqueue's lock.
+ */
+static __always_inline void *pmuraw_ring_begin(struct pmuraw_claim *claim,
+					       enum pmuraw_ring_type type, u16 event, u32 size)
+{
+	struct pmuraw_ring *ring = claim->ring;
+	struct pmuraw_ring_common *record;
+
+	if (unlikely(ring->writing))
+		return NULL;
+	WRITE_ONCE(ring->writing, true);
+	barrier();
+
+	if (unlikely(size > ring_bytes_to_end(ring) ||
+		     ring_unread(ring, ring->head) + size > ring->size) &&
+	    !pmuraw_ring_make_room(ring, size)) {
+		WRITE_ONCE(ring->writing, false);
+		return NULL;
+	}
+
+	record = ring_next(ring);
+	record->header = (struct pmuraw_ring_header){ .type = type, .event = event, .size = size };
+	if (unlikely(claim->session->namespace)) {
+		pmuraw_ring_name_task(record, claim->session->namespace);
+	} else {
+		record->pid = current->tgid;
+		record->tid = current->pid;
+	}
+	record->time = ktime_get_raw_fast_ns();
+	return record;
+}
+
+static __always_inline void pmuraw_ring_commit(struct pmuraw_ring *ring, u32 size)
+{
+	u64 tail = READ_ONCE(ring->page->tail);
+
+	ring_publish(ring, size);
+	/* A reader that has not moved since it was last woken has no need to be again. */
+	if (unlikely(ring->head - tail >= ring->watermark) && tail != ring->woken_at) {
+		ring->woken_at = tail;
+		irq_work_queue(&ring->wakeup);
+	}
+	barrier();
+	WRITE_ONCE(ring->writing, false);
+}
 
 /* sample.c */
 void pmuraw_sample(struct pmuraw_claim *claim, struct pmuraw_counter *counter, struct pt_regs *regs,
