@@ -11,7 +11,9 @@
 bool try_cpuset(const char *bytes, size_t size);
 bool try_events(const char *bytes, size_t size);
 bool try_eventsfile(const char *bytes, size_t size);
+bool try_perfdata(const char *bytes, size_t size);
 bool try_sequence(const char *bytes, size_t size);
+bool try_spe(const char *bytes, size_t size);
 
 #define holds(condition)                                                                         \
 	do {                                                                                     \
