@@ -27,15 +27,15 @@ int pmr_copy_sized(void *to, size_t known, const void *from);
 struct pmu {
 	char name[NAME_MAX + 1];
 	uint32_t type;
-	bool core;
+	bool core, spe;
 	bool cpu_wide; /* it counts for a part of the machine, not for tasks */
-	struct pmuraw_cpuset cpus; /* of a core PMU; or else where to open a CPU-wide one */
+	struct pmuraw_cpuset cpus; /* of a core PMU or SPE; or else where to open a CPU-wide one */
 };
 
 struct machine_cpu {
 	struct pmuraw_cpu view;
 	struct pmuraw_ioc_cpu raw;
-	char unavailable[REASON_SIZE / 2];
+	char unavailable[REASON_SIZE / 2], spe_unavailable[REASON_SIZE / 2];
 };
 
 struct pmuraw_machine {
@@ -58,6 +58,7 @@ int pmr_check_cpu(const struct pmuraw_machine *machine, int cpu);
 
 /* sysfs.c: paths are relative to the machine's root. */
 #define PMU_DIRECTORY "/sys/bus/event_source/devices"
+#define SPE_PMU "arm_spe"
 
 typedef int entry_fn(void *context, const char *name);
 bool pmr_read_text(const struct pmuraw_machine *machine, char *text, size_t size,

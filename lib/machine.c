@@ -29,6 +29,7 @@ static void describe_from_sysfs(struct pmuraw_machine *machine, int id)
 	cpu->id = id;
 	cpu->online = pmuraw_cpuset_has(&machine->online, id);
 	cpu->unavailable = machine->module_unavailable;
+	cpu->spe_unavailable = machine->module_unavailable;
 
 	if (pmr_read_text(machine, text, sizeof(text),
 			  CPU_DIRECTORY "/cpu%d/regs/identification/midr_el1", id)) {
@@ -38,6 +39,13 @@ static void describe_from_sysfs(struct pmuraw_machine *machine, int id)
 	for (size_t i = 0; i < machine->nr_pmus; i++)
 		if (machine->pmus[i].core && pmuraw_cpuset_has(&machine->pmus[i].cpus, id))
 			cpu->perf_pmu = machine->pmus[i].name;
+}
+
+static const char *explain(uint32_t why, char *text, size_t size)
+{
+	pmr_device_explain(&(struct pmuraw_ioc_error){ .why = why }, -ENODEV);
+	snprintf(text, size, "%s", pmuraw_error());
+	return text;
 }
 
 static int describe_from_module(struct pmuraw_machine *machine, int fd, int id)
@@ -63,11 +71,15 @@ static int describe_from_module(struct pmuraw_machine *machine, int fd, int id)
 	pmuraw_machine_id_register(machine, id, MIDR_EL1, &cpu->identity);
 
 	cpu->unavailable = NULL;
-	if (cpu->mode == PMURAW_MODE_NONE) {
-		pmr_device_explain(&(struct pmuraw_ioc_error){ .why = raw->why }, -ENODEV);
-		snprintf(entry->unavailable, sizeof(entry->unavailable), "%s", pmuraw_error());
-		cpu->unavailable = entry->unavailable;
-	}
+	if (cpu->mode == PMURAW_MODE_NONE)
+		cpu->unavailable =
+			explain(raw->why, entry->unavailable, sizeof(entry->unavailable));
+
+	cpu->spe_interrupt = raw->spe_interrupt;
+	cpu->spe_unavailable = NULL;
+	if (raw->spe_why)
+		cpu->spe_unavailable = explain(raw->spe_why, entry->spe_unavailable,
+					       sizeof(entry->spe_unavailable));
 	return 0;
 }
 
@@ -112,7 +124,7 @@ static void load_module_view(struct pmuraw_machine *machine)
 static bool alike(const struct pmuraw_cpu *a, const struct pmuraw_cpu *b)
 {
 	return a->identity == b->identity && a->perf_pmu == b->perf_pmu && a->mode == b->mode &&
-	       a->implemented == b->implemented;
+	       a->implemented == b->implemented && !a->spe_unavailable == !b->spe_unavailable;
 }
 
 static void sort_into_core_types(struct pmuraw_machine *machine)

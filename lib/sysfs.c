@@ -101,6 +101,10 @@ static int load_pmu(void *context, const char *name)
 	if (!strcmp(name, "cpu")) {
 		pmu->core = true;
 		pmu->cpus = machine->present;
+	} else if (!strncmp(name, SPE_PMU "_", strlen(SPE_PMU "_"))) {
+		pmu->spe = true;
+		if (!read_cpus(machine, pmu, "cpumask"))
+			pmu->cpus = machine->present;
 	} else {
 		pmu->core = read_cpus(machine, pmu, "cpus");
 		pmu->cpu_wide = !pmu->core && read_cpus(machine, pmu, "cpumask");

@@ -11,7 +11,7 @@
 
 /* One way to ask for an event. A core event takes the first that covers the CPU. */
 struct encoding {
-	uint32_t type;
+	uint32_t type; /* for SPE, 0 if the kernel has no driver for it */
 	uint64_t config[4];
 	bool by_name; /* and so not to be counted where the CPU denies having it */
 	bool cpu_wide;
@@ -80,6 +80,10 @@ int pmr_terms_apply(struct event *event, const char *pmu_name, const char *terms
 int pmr_alias_find(struct event *event, const char *name);
 int pmr_alias_each(const struct pmuraw_machine *machine, pmuraw_name_fn *visit, void *context);
 bool pmr_parse_raw_number(const char *text, uint64_t *config);
+
+/* spe.c */
+const char *pmr_spe_format(const char *term);
+int pmr_spe_unknown_term(const char *term);
 
 /* tracepoint.c */
 int pmr_tracepoint_find(struct event *event, const char *name);

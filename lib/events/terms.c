@@ -10,6 +10,7 @@
 
 #define TERMS_SIZE 1024
 #define ARM64_PMU "armv8_pmuv3"
+#define FIRST_SPE_PMU SPE_PMU "_0"
 
 struct builder {
 	struct event *event;
@@ -47,13 +48,16 @@ static bool read_format(const struct builder *builder, const char *term, char *f
 {
 	const char *known = NULL;
 
-	if (!strcmp(term, "config") || !strcmp(term, "config1") || !strcmp(term, "config2"))
+	if (!strcmp(term, "config") || !strcmp(term, "config1") || !strcmp(term, "config2") ||
+	    (builder->pmu->spe && !strcmp(term, "config3")))
 		return snprintf(format, size, "%s:0-63", term);
 
 	if (is_arm64_core(builder) && !strcmp(term, "event"))
 		known = "config:0-15";
 	if (is_arm64_core(builder) && !strcmp(term, "long"))
 		known = "config1:0";
+	if (builder->pmu->spe && !builder->pmu->type)
+		known = pmr_spe_format(term);
 	if (known)
 		return snprintf(format, size, "%s", known);
 	return pmr_read_text(builder->event->machine, format, size, PMU_DIRECTORY "/%s/format/%s",
@@ -140,6 +144,8 @@ static int apply_field(struct builder *builder, const char *term, const char *te
 
 static int unknown_term(const struct builder *builder, const char *term)
 {
+	if (builder->pmu->spe && !builder->pmu->type)
+		return pmr_spe_unknown_term(term);
 	return pmr_fail(-ENOENT,
 			"%s has no term or event '%s'; see " PMU_DIRECTORY
 			"/%s/format, or 'pmuraw list'",
@@ -171,7 +177,7 @@ static int apply_alias(struct builder *builder, const char *name)
 		builder->encoding->by_name = true;
 		return 0;
 	}
-	if (pmr_parse_raw_number(name, &builder->encoding->config[0]))
+	if (!builder->pmu->spe && pmr_parse_raw_number(name, &builder->encoding->config[0]))
 		return 0;
 	if (!read_alias(event->machine, builder->pmu, name, "", terms, sizeof(terms)))
 		return unknown_term(builder, name);
@@ -221,8 +227,10 @@ static int encode_for(struct event *event, const struct pmu *pmu, const char *te
 		return pmr_no_memory();
 
 	event->view.kind = pmu->core ? PMURAW_EVENT_CORE : PMURAW_EVENT_OTHER_PMU;
+	if (pmu->spe)
+		event->view.kind = PMURAW_EVENT_SPE;
 	builder.encoding->cpu_wide = pmu->cpu_wide;
-	if (pmu->core || pmu->cpu_wide)
+	if (pmu->core || pmu->cpu_wide || pmu->spe)
 		builder.encoding->cpus = pmu->cpus;
 	for (size_t i = 0; cpus && pmu->core && i < ARRAY_SIZE(cpus->bits); i++)
 		builder.encoding->cpus.bits[i] &= cpus->bits[i];
@@ -252,6 +260,14 @@ static bool means_any_core(const struct pmuraw_machine *machine, const char *nam
 	return !name || (machine->arm64 && (!strcmp(name, ARM64_PMU) || !strcmp(name, "cpu")));
 }
 
+/* Whether a CPU has SPE is found out when it is sampled, where the reason can be given. */
+static int encode_driverless_spe(struct event *event, const char *pmu_name, const char *terms)
+{
+	struct pmu spe = { .name = FIRST_SPE_PMU, .spe = true, .cpus = event->machine->present };
+
+	return is_named(&spe, pmu_name) ? encode_for(event, &spe, terms, NULL) : 0;
+}
+
 /* Adds an encoding for each PMU that @pmu_name stands for; NULL is the CPU's. */
 int pmr_terms_apply(struct event *event, const char *pmu_name, const char *terms,
 		    const struct pmuraw_cpuset *cpus)
@@ -275,6 +291,8 @@ int pmr_terms_apply(struct event *event, const char *pmu_name, const char *terms
 
 	if (!err && any_core && machine->arm64 && pmuraw_cpuset_next(&driverless.cpus, -1) >= 0)
 		err = encode_for(event, &driverless, terms, cpus);
+	if (!err && !any_core && event->nr_encodings == before && machine->arm64)
+		err = encode_driverless_spe(event, pmu_name, terms);
 	if (!err && event->nr_encodings == before)
 		return pmr_fail(any_core ? -ENODEV : -ENOENT,
 				"there is no PMU '%s'; " PMU_DIRECTORY " lists them",
