@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Finds a CPU's overflow interrupt: from the irq parameter, the device tree or ACPI. */
+/* Finds a CPU's overflow and SPE interrupts: from a parameter, the device tree or ACPI. */
 #define pr_fmt(fmt) "pmuraw: " fmt
 
 #include <linux/acpi.h>
@@ -8,7 +8,8 @@
 #include <linux/of.h>
 #include <linux/of_irq.h>
 
-#include "arm64/pmu.h"
+#include "arm64/spe.h"
+#include "compat/spe.h"
 
 #define FIRST_PPI 16
 #define FIRST_SPI 32
@@ -23,9 +24,20 @@ static unsigned int nr_overrides;
 module_param_array_named(irq, overrides, uint, &nr_overrides, 0444);
 MODULE_PARM_DESC(irq, "The overflow interrupt's GIC INTID: one PPI (16-31), or one for each CPU");
 
+static unsigned int spe_irq;
+module_param(spe_irq, uint, 0444);
+MODULE_PARM_DESC(spe_irq, "The GIC INTID of SPE's interrupt, which is a PPI (16-31)");
+
+enum source { SOURCE_PMU, SOURCE_SPE };
+
 int pmuraw_firmware_check_override(void)
 {
 	unsigned int i;
+
+	if (spe_irq && (spe_irq < FIRST_PPI || spe_irq >= FIRST_SPI)) {
+		pr_err("spe_irq=%u: give the INTID of a PPI, which is its number + 16\n", spe_irq);
+		return -EINVAL;
+	}
 
 	for (i = 0; i < nr_overrides; i++) {
 		if (overrides[i] < FIRST_PPI || overrides[i] > LAST_SPI) {
@@ -65,6 +77,12 @@ static bool is_pmu_node(struct device_node *node)
 	return false;
 }
 
+static bool is_spe_node(struct device_node *node)
+{
+	return of_device_is_compatible(node, "arm,statistical-profiling-extension-v1") ||
+	       of_device_is_compatible(node, "pmuraw,spe");
+}
+
 /* The position of @cpu in a list of CPU phandles, or -1. */
 static int position_of_cpu(struct device_node *node, const char *list, unsigned int cpu)
 {
@@ -94,12 +112,13 @@ static bool partition_has_cpu(const struct of_phandle_args *specifier, unsigned 
 	return found;
 }
 
-static bool node_serves_cpu(struct device_node *node, unsigned int cpu,
+static bool node_serves_cpu(struct device_node *node, enum source source, unsigned int cpu,
 			    struct of_phandle_args *specifier)
 {
 	int index = cpu;
 
-	if (!of_device_is_available(node) || !is_pmu_node(node))
+	if (!of_device_is_available(node) ||
+	    !(source == SOURCE_SPE ? is_spe_node(node) : is_pmu_node(node)))
 		return false;
 	if (of_find_property(node, "interrupt-affinity", NULL))
 		index = position_of_cpu(node, "interrupt-affinity", cpu);
@@ -112,13 +131,13 @@ static bool node_serves_cpu(struct device_node *node, unsigned int cpu,
 	return !of_irq_parse_one(node, index, specifier) && partition_has_cpu(specifier, cpu);
 }
 
-static int tree_interrupt(unsigned int cpu, u32 *intid)
+static int tree_interrupt(enum source source, unsigned int cpu, u32 *intid)
 {
 	struct of_phandle_args specifier;
 	struct device_node *node;
 
 	for_each_node_with_property(node, "compatible")
-		if (node_serves_cpu(node, cpu, &specifier))
+		if (node_serves_cpu(node, source, cpu, &specifier))
 			break;
 	if (!node)
 		return 0;
@@ -150,7 +169,22 @@ static int tree_map(u32 intid)
 }
 
 #ifdef CONFIG_ACPI
-static void search_madt(u64 mpidr, u32 *intid, int *trigger)
+/* Entries from before ACPI 6.3 are too short to name SPE's, which is always a level. */
+static void read_gicc(const struct acpi_madt_generic_interrupt *gicc, enum source source,
+		      u32 *intid, int *trigger)
+{
+	const u8 *spe = (const u8 *)gicc + COMPAT_GICC_SPE_INTERRUPT;
+
+	if (source == SOURCE_PMU) {
+		*intid = gicc->performance_interrupt;
+		if (gicc->flags & ACPI_MADT_PERFORMANCE_IRQ_MODE)
+			*trigger = ACPI_EDGE_SENSITIVE;
+	} else if (gicc->header.length >= COMPAT_GICC_SPE_INTERRUPT + sizeof(u16)) {
+		*intid = spe[0] | spe[1] << 8;
+	}
+}
+
+static void search_madt(enum source source, u64 mpidr, u32 *intid, int *trigger)
 {
 	struct acpi_madt_generic_interrupt *gicc;
 	struct acpi_table_header *table;
@@ -164,35 +198,45 @@ static void search_madt(u64 mpidr, u32 *intid, int *trigger)
 	     offset += max_t(size_t, gicc->header.length, 1)) {
 		gicc = (void *)table + offset;
 		if (gicc->header.type != ACPI_MADT_TYPE_GENERIC_INTERRUPT ||
-		    gicc->arm_mpidr != (mpidr & MPIDR_AFFINITY))
+		    gicc->arm_mpidr != (mpidr & MPIDR_AFFINITY) ||
+		    offset + gicc->header.length > table->length)
 			continue;
-		*intid = gicc->performance_interrupt;
-		if (gicc->flags & ACPI_MADT_PERFORMANCE_IRQ_MODE)
-			*trigger = ACPI_EDGE_SENSITIVE;
+		read_gicc(gicc, source, intid, trigger);
 	}
 	acpi_put_table(table);
 }
 
-static int acpi_interrupt(const struct pmuv3 *pmu, u32 *intid)
+static int acpi_interrupt(enum source source, const struct pmuv3 *pmu, u32 *intid)
 {
 	int trigger = ACPI_LEVEL_SENSITIVE;
 
 	if (!*intid)
-		search_madt(pmu->mpidr, intid, &trigger);
+		search_madt(source, pmu->mpidr, intid, &trigger);
 	return *intid ? acpi_register_gsi(NULL, *intid, trigger, ACPI_ACTIVE_HIGH) : 0;
 }
 #else
-static int acpi_interrupt(const struct pmuv3 *pmu, u32 *intid)
+static int acpi_interrupt(enum source source, const struct pmuv3 *pmu, u32 *intid)
 {
 	return 0;
 }
 #endif
 
-/* Returns the kernel's number for it if positive, and sets @intid to the controller's. */
+static int find_interrupt(enum source source, const struct pmuv3 *pmu, u32 *intid)
+{
+	if (!acpi_disabled)
+		return acpi_interrupt(source, pmu, intid);
+	return *intid ? tree_map(*intid) : tree_interrupt(source, pmu->cpu->id, intid);
+}
+
+/* These return the kernel's number for it if positive, and set @intid to the controller's. */
 int pmuraw_firmware_interrupt(const struct pmuv3 *pmu, u32 *intid)
 {
 	*intid = override_for(pmu->cpu->id);
-	if (!acpi_disabled)
-		return acpi_interrupt(pmu, intid);
-	return *intid ? tree_map(*intid) : tree_interrupt(pmu->cpu->id, intid);
+	return find_interrupt(SOURCE_PMU, pmu, intid);
+}
+
+int pmuraw_firmware_spe_interrupt(const struct pmuv3 *pmu, u32 *intid)
+{
+	*intid = spe_irq;
+	return find_interrupt(SOURCE_SPE, pmu, intid);
 }

@@ -2,7 +2,7 @@
 /* Set-up, and the two ways in which a CPU loses its PMU's state: hotplug and idle. */
 #include <linux/cpu_pm.h>
 
-#include "arm64/pmu.h"
+#include "arm64/spe.h"
 
 DEFINE_PER_CPU(struct pmuv3, pmuraw_pmus);
 
@@ -39,6 +39,7 @@ static int power_changes(struct notifier_block *block, unsigned long action, voi
 	} else if (cpu->asleep && (action == CPU_PM_EXIT || action == CPU_PM_ENTER_FAILED)) {
 		if (cpu->mode == &pmuraw_owner_mode)
 			pmuraw_owner_power_up(pmu_of(cpu));
+		pmuraw_spe_power_up(cpu);
 		pmuraw_claims_sleep(cpu, false);
 	}
 	return NOTIFY_OK;
@@ -58,14 +59,28 @@ int pmuraw_arch_init(void)
 	if (err)
 		return err;
 
+	err = pmuraw_spe_watch_driver();
+	if (err)
+		goto exit_hw;
+
 	err = cpu_pm_register_notifier(&power_notifier);
 	if (err)
-		pmuraw_hw_exit();
+		goto unwatch_driver;
+
+	pmuraw_spe_watch_shutdown();
+	return 0;
+
+unwatch_driver:
+	pmuraw_spe_unwatch_driver();
+exit_hw:
+	pmuraw_hw_exit();
 	return err;
 }
 
 void pmuraw_arch_exit(void)
 {
+	pmuraw_spe_unwatch_shutdown();
+	pmuraw_spe_unwatch_driver();
 	cpu_pm_unregister_notifier(&power_notifier);
 	/* Idle CPUs walk that chain where RCU does not see them; this waits for them too. */
 	kick_all_cpus_sync();

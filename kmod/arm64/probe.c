@@ -2,16 +2,7 @@
 /* Learns what one CPU has from its ID registers, touching nothing that they deny. */
 #define pr_fmt(fmt) "pmuraw: " fmt
 
-#include "arm64/pmu.h"
-
-static u64 read_id(struct pmuraw_cpu *cpu, u32 reg)
-{
-	struct pmuraw_ioc_reg *id = &cpu->info.id_regs[cpu->info.nr_id_regs++];
-
-	id->reg = reg;
-	id->value = pmuraw_reg_read(reg);
-	return id->value;
-}
+#include "arm64/spe.h"
 
 static u64 allowed_counters(bool shared)
 {
@@ -36,17 +27,17 @@ static u64 allowed_counters(bool shared)
 static void probe_counters(struct pmuv3 *pmu, u64 dfr1)
 {
 	struct pmuraw_cpu *cpu = pmu->cpu;
-	u64 pmcr = read_id(cpu, REG_PMCR);
+	u64 pmcr = pmuraw_read_id(cpu, REG_PMCR);
 
 	cpu->info.implemented = (BIT_ULL(PMCR_N(pmcr)) - 1) | BIT_ULL(CYCLE_COUNTER);
 	if (id_field(dfr1, DFR1_PMICNTR))
 		cpu->info.implemented |= BIT_ULL(INSTRUCTION_COUNTER);
 	cpu->info.counter_bits = pmu->version >= PMUVER_V3P5 ? 64 : 32;
 
-	pmu->can_chain = read_id(cpu, REG_PMCEID0) & BIT_ULL(EVENT_CHAIN);
-	read_id(cpu, REG_PMCEID1);
+	pmu->can_chain = pmuraw_read_id(cpu, REG_PMCEID0) & BIT_ULL(EVENT_CHAIN);
+	pmuraw_read_id(cpu, REG_PMCEID1);
 	if (pmu->version >= PMUVER_V3P4)
-		read_id(cpu, REG_PMMIR);
+		pmuraw_read_id(cpu, REG_PMMIR);
 
 	/* Without EL2 that filter is RES0, and may or may not keep what perf writes. */
 	pmu->checked_type_bits = id_field(pmu->pfr0, PFR0_EL2) ? U64_MAX : ~TYPE_NSH;
@@ -76,16 +67,19 @@ static enum pmuraw_why choose_mode(struct pmuv3 *pmu)
 static enum pmuraw_why probe(struct pmuv3 *pmu)
 {
 	struct pmuraw_cpu *cpu = pmu->cpu;
-	u64 dfr1;
+	u64 dfr0, dfr1;
 
-	read_id(cpu, REG_MIDR);
-	pmu->mpidr = read_id(cpu, REG_MPIDR);
-	read_id(cpu, REG_REVIDR);
-	pmu->pfr0 = read_id(cpu, REG_PFR0);
-	pmu->version = id_field(read_id(cpu, REG_DFR0), DFR0_PMUVER);
-	dfr1 = read_id(cpu, REG_DFR1);
+	pmuraw_read_id(cpu, REG_MIDR);
+	pmu->mpidr = pmuraw_read_id(cpu, REG_MPIDR);
+	pmuraw_read_id(cpu, REG_REVIDR);
+	pmu->pfr0 = pmuraw_read_id(cpu, REG_PFR0);
+	dfr0 = pmuraw_read_id(cpu, REG_DFR0);
+	pmu->version = id_field(dfr0, DFR0_PMUVER);
+	dfr1 = pmuraw_read_id(cpu, REG_DFR1);
 	if (pmuraw_reg_read(REG_CURRENTEL) == CURRENTEL_EL2)
 		cpu->info.flags |= PMURAW_CPUF_HYP_KERNEL;
+
+	pmuraw_spe_probe(pmu, id_field(dfr0, DFR0_PMSVER));
 
 	if (pmu->version == PMUVER_NONE || pmu->version == PMUVER_IMPDEF) {
 		pr_info("cpu%u: no PMUv3 (ID_AA64DFR0_EL1.PMUVer is %u)\n", cpu->id, pmu->version);

@@ -4,7 +4,7 @@
 
 #include <linux/smp.h>
 
-#include "arm64/pmu.h"
+#include "arm64/spe.h"
 
 static const struct {
 	u32 reg;
@@ -17,6 +17,18 @@ static const struct {
 	{ REG_DFR0, "ID_AA64DFR0_EL1" },
 	{ REG_DFR1, "ID_AA64DFR1_EL1" },
 	{ REG_CURRENTEL, "CurrentEL" },
+	{ REG_PMSCR, "PMSCR_EL1" },
+	{ REG_PMSNEVFR, "PMSNEVFR_EL1" },
+	{ REG_PMSICR, "PMSICR_EL1" },
+	{ REG_PMSIRR, "PMSIRR_EL1" },
+	{ REG_PMSFCR, "PMSFCR_EL1" },
+	{ REG_PMSEVFR, "PMSEVFR_EL1" },
+	{ REG_PMSLATFR, "PMSLATFR_EL1" },
+	{ REG_PMSIDR, "PMSIDR_EL1" },
+	{ REG_PMBLIMITR, "PMBLIMITR_EL1" },
+	{ REG_PMBPTR, "PMBPTR_EL1" },
+	{ REG_PMBSR, "PMBSR_EL1" },
+	{ REG_PMBIDR, "PMBIDR_EL1" },
 	{ REG_PMINTENSET, "PMINTENSET_EL1" },
 	{ REG_PMINTENCLR, "PMINTENCLR_EL1" },
 	{ REG_PMMIR, "PMMIR_EL1" },
@@ -77,6 +89,16 @@ void pmuraw_reg_write(u32 reg, u64 value)
 	if (unlikely(pmuraw_params.trace))
 		log_access(reg, true, value);
 	pmuraw_hw_write(reg, value);
+}
+
+/* Also keeps the value for user space, and lets sequences read the register again. */
+u64 pmuraw_read_id(struct pmuraw_cpu *cpu, u32 reg)
+{
+	struct pmuraw_ioc_reg *id = &cpu->info.id_regs[cpu->info.nr_id_regs++];
+
+	id->reg = reg;
+	id->value = pmuraw_reg_read(reg);
+	return id->value;
 }
 
 void pmuraw_save_controls(struct pmu_state *state)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* PMUv3's registers and fields. Kernel headers differ too much to supply them. */
+/* PMUv3's and SPE's registers and fields. Kernel headers differ too much to supply them. */
 #ifndef PMURAW_ARM64_REGISTERS_H
 #define PMURAW_ARM64_REGISTERS_H
 
@@ -14,6 +14,18 @@
 #define REG_DFR0 PMURAW_ARM64_REG(3, 0, 0, 5, 0)
 #define REG_DFR1 PMURAW_ARM64_REG(3, 0, 0, 5, 1)
 #define REG_CURRENTEL PMURAW_ARM64_REG(3, 0, 4, 2, 2)
+#define REG_PMSCR PMURAW_ARM64_REG(3, 0, 9, 9, 0)
+#define REG_PMSNEVFR PMURAW_ARM64_REG(3, 0, 9, 9, 1)
+#define REG_PMSICR PMURAW_ARM64_REG(3, 0, 9, 9, 2)
+#define REG_PMSIRR PMURAW_ARM64_REG(3, 0, 9, 9, 3)
+#define REG_PMSFCR PMURAW_ARM64_REG(3, 0, 9, 9, 4)
+#define REG_PMSEVFR PMURAW_ARM64_REG(3, 0, 9, 9, 5)
+#define REG_PMSLATFR PMURAW_ARM64_REG(3, 0, 9, 9, 6)
+#define REG_PMSIDR PMURAW_ARM64_REG(3, 0, 9, 9, 7)
+#define REG_PMBLIMITR PMURAW_ARM64_REG(3, 0, 9, 10, 0)
+#define REG_PMBPTR PMURAW_ARM64_REG(3, 0, 9, 10, 1)
+#define REG_PMBSR PMURAW_ARM64_REG(3, 0, 9, 10, 3)
+#define REG_PMBIDR PMURAW_ARM64_REG(3, 0, 9, 10, 7)
 #define REG_PMINTENSET PMURAW_ARM64_REG(3, 0, 9, 14, 1)
 #define REG_PMINTENCLR PMURAW_ARM64_REG(3, 0, 9, 14, 2)
 #define REG_PMMIR PMURAW_ARM64_REG(3, 0, 9, 14, 6)
@@ -41,7 +53,12 @@
 #define PFR0_EL3 12
 #define PFR0_SEL2 36
 #define DFR0_PMUVER 8
+#define DFR0_PMSVER 32
 #define DFR1_PMICNTR 36
+#define PMBIDR_ALIGN 0
+#define PMSIDR_INTERVAL 8
+#define PMSIDR_MAXSIZE 12
+#define PMSIDR_COUNTSIZE 16
 
 #define PMUVER_NONE 0
 #define PMUVER_V3P1 4
@@ -87,5 +104,44 @@
 #define INSTRUCTION_COUNTER 32
 #define NR_COUNTERS 33
 #define EVENT_COUNTERS GENMASK_ULL(30, 0)
+
+#define PMSVER_V1P1 2
+#define PMSVER_V1P2 3
+#define PMSVER_V1P4 5
+
+#define PMBIDR_P BIT_ULL(4)
+#define PMSIDR_FE BIT_ULL(0)
+#define PMSIDR_FT BIT_ULL(1)
+#define PMSIDR_FL BIT_ULL(2)
+#define PMSIDR_FNE BIT_ULL(6)
+#define COUNTSIZE_16 3
+
+#define PMSCR_E0SPE BIT_ULL(0)
+#define PMSCR_E1SPE BIT_ULL(1)
+#define PMSCR_CX BIT_ULL(3)
+#define PMSCR_PA BIT_ULL(4)
+#define PMSCR_TS BIT_ULL(5)
+#define PMSCR_PCT_PHYSICAL BIT_ULL(6)
+
+#define PMSIRR_RND BIT_ULL(0)
+#define PMSIRR_INTERVAL GENMASK_ULL(31, 8)
+
+#define PMSFCR_FE BIT_ULL(0)
+#define PMSFCR_FT BIT_ULL(1)
+#define PMSFCR_FL BIT_ULL(2)
+#define PMSFCR_FNE BIT_ULL(3)
+#define PMSFCR_B BIT_ULL(16)
+#define PMSFCR_LD BIT_ULL(17)
+#define PMSFCR_ST BIT_ULL(18)
+
+#define PMBLIMITR_E BIT_ULL(0)
+
+#define PMBSR_BSC GENMASK_ULL(5, 0) /* while EC is 0 */
+#define PMBSR_BSC_FULL 1
+#define PMBSR_COLL BIT_ULL(16)
+#define PMBSR_S BIT_ULL(17)
+#define PMBSR_EA BIT_ULL(18)
+#define PMBSR_DL BIT_ULL(19)
+#define PMBSR_EC GENMASK_ULL(31, 26)
 
 #endif /* PMURAW_ARM64_REGISTERS_H */

@@ -31,15 +31,23 @@ static void reset_pmu(void)
 	model_power_lost();
 }
 
+static void lose_power(void)
+{
+	if (qemu_has_pmu())
+		reset_pmu();
+	spe_power_lost();
+}
+
 static void on_idle(void *unused, unsigned int state, unsigned int cpu)
 {
-	if (state == PWR_EVENT_EXIT || !irqs_disabled() || !qemu_has_pmu())
+	spe_set_idle(state != PWR_EVENT_EXIT);
+	if (state == PWR_EVENT_EXIT || !irqs_disabled())
 		return;
 
 	if (model_fault == FAULT_SILENT_POWER_LOSS) {
-		reset_pmu();
+		lose_power();
 	} else if (!cpu_pm_enter()) {
-		reset_pmu();
+		lose_power();
 		cpu_pm_exit();
 	}
 }

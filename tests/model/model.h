@@ -9,9 +9,12 @@
 
 #include <asm/sysreg.h>
 #include <linux/bits.h>
+#include <linux/bug.h>
 #include <linux/types.h>
 
 #define ENCODING(op1, crn, crm, op2) (0xc000 + (op1)*0x800 + (crn)*0x80 + (crm)*8 + (op2))
+
+#define violation(format, ...) WARN_ONCE(1, "pmuraw model: " format "\n", ##__VA_ARGS__)
 
 #define QEMU_COUNTERS 6
 #define CYCLES 31
@@ -37,6 +40,18 @@ bool qemu_write(u32 reg, u64 value);
 
 /* pmuv3.c */
 void model_power_lost(void);
+
+/* spe.c */
+bool spe_has_register(u32 reg);
+u64 spe_read(u32 reg);
+void spe_write(u32 reg, u64 value);
+u64 spe_version_here(void);
+void spe_isb(void);
+void spe_dsb(void);
+void spe_power_lost(void);
+void spe_set_idle(bool idle);
+int spe_init(void);
+void spe_exit(void);
 
 /* faults.c */
 int model_faults_init(void);

@@ -4,8 +4,6 @@
  * smaller kind of core. It also warns, which fails the run, at whatever silicon
  * would punish: a denied register, a reserved bit or a missing barrier.
  */
-#define pr_fmt(fmt) "pmuraw model: " fmt
-
 #include <linux/percpu.h>
 #include <pmuraw-hw.h>
 
@@ -14,6 +12,7 @@
 
 enum {
 	MIDR = ENCODING(0, 0, 0, 0),
+	DFR0 = ENCODING(0, 0, 5, 0),
 	PMINTENSET = ENCODING(0, 9, 14, 1),
 	PMMIR = ENCODING(0, 9, 14, 6),
 	PMCR = ENCODING(3, 9, 12, 0),
@@ -47,8 +46,6 @@ struct core {
 };
 
 static DEFINE_PER_CPU(struct core, cores);
-
-#define violation(format, ...) WARN_ONCE(1, pr_fmt(format "\n"), ##__VA_ARGS__)
 
 static unsigned int pmu_version(void)
 {
@@ -154,6 +151,8 @@ static u64 disguise(u32 reg, u64 value)
 	switch (reg) {
 	case MIDR:
 		return is_little() ? (value & ~0xfff0ULL) | LITTLE_PART << 4 : value;
+	case DFR0:
+		return value | spe_version_here() << 32;
 	case PMCR:
 		return (value & ~0xf800ULL) | event_counters() << 11;
 	case PMCEID0:
@@ -172,6 +171,9 @@ u64 pmuraw_hw_read(u32 reg)
 	unsigned int n;
 	u64 value = 0;
 	bool type;
+
+	if (spe_has_register(reg))
+		return spe_read(reg);
 
 	local_irq_save(flags);
 	core = this_cpu_ptr(&cores);
@@ -282,6 +284,10 @@ void pmuraw_hw_write(u32 reg, u64 value)
 
 	if (!irqs_disabled())
 		violation("write to register %#x with interrupts on", reg);
+	if (spe_has_register(reg)) {
+		spe_write(reg, value);
+		return;
+	}
 	check_presence(reg);
 
 	if (names_counter(core, reg, &n, &type))
@@ -298,11 +304,13 @@ void pmuraw_hw_isb(void)
 	core->selected = false;
 	core->programmed = 0;
 	core->disabled = 0;
+	spe_isb();
 }
 
 void pmuraw_hw_dsb(void)
 {
 	dsb(sy);
+	spe_dsb();
 }
 
 int pmuraw_hw_init(void)
@@ -317,9 +325,17 @@ int pmuraw_hw_init(void)
 	if (err)
 		return err;
 
-	err = model_idle_init();
+	err = spe_init();
 	if (err)
-		model_faults_exit();
+		goto exit_faults;
+
+	err = model_idle_init();
+	if (!err)
+		return 0;
+
+	spe_exit();
+exit_faults:
+	model_faults_exit();
 	return err;
 }
 
@@ -328,6 +344,7 @@ void pmuraw_hw_exit(void)
 	unsigned int cpu;
 
 	model_idle_exit();
+	spe_exit();
 	model_faults_exit();
 	for_each_possible_cpu(cpu)
 		hrtimer_cancel(&per_cpu(cores, cpu).timer);

@@ -8,6 +8,9 @@
 
 #include <asm/barrier.h>
 #include <linux/bug.h>
+#include <linux/interrupt.h>
+#include <linux/irq.h>
+#include <linux/mm.h>
 
 #include "uapi/pmuraw.h"
 
@@ -40,6 +43,16 @@
 	ACCESS(3, 3, 14, crm, 7)
 
 #define HW_READ_WRITE_REGISTERS(ACCESS)                                      \
+	ACCESS(3, 0, 9, 9, 0); /* PMSCR_EL1 */                               \
+	ACCESS(3, 0, 9, 9, 1); /* PMSNEVFR_EL1 */                            \
+	ACCESS(3, 0, 9, 9, 2); /* PMSICR_EL1 */                              \
+	ACCESS(3, 0, 9, 9, 3); /* PMSIRR_EL1 */                              \
+	ACCESS(3, 0, 9, 9, 4); /* PMSFCR_EL1 */                              \
+	ACCESS(3, 0, 9, 9, 5); /* PMSEVFR_EL1 */                             \
+	ACCESS(3, 0, 9, 9, 6); /* PMSLATFR_EL1 */                            \
+	ACCESS(3, 0, 9, 10, 0); /* PMBLIMITR_EL1 */                          \
+	ACCESS(3, 0, 9, 10, 1); /* PMBPTR_EL1 */                             \
+	ACCESS(3, 0, 9, 10, 3); /* PMBSR_EL1 */                              \
 	ACCESS(3, 0, 9, 14, 1); /* PMINTENSET_EL1 */                         \
 	ACCESS(3, 0, 9, 14, 2); /* PMINTENCLR_EL1 */                         \
 	ACCESS(3, 3, 9, 4, 0); /* PMICNTR_EL0 */                             \
@@ -75,6 +88,8 @@ static __always_inline u64 pmuraw_hw_read(u32 reg)
 		HW_READ(3, 0, 0, 5, 0); /* ID_AA64DFR0_EL1 */
 		HW_READ(3, 0, 0, 5, 1); /* ID_AA64DFR1_EL1 */
 		HW_READ(3, 0, 4, 2, 2); /* CurrentEL */
+		HW_READ(3, 0, 9, 9, 7); /* PMSIDR_EL1 */
+		HW_READ(3, 0, 9, 10, 7); /* PMBIDR_EL1 */
 		HW_READ(3, 0, 9, 14, 6); /* PMMIR_EL1 */
 		HW_READ(3, 3, 9, 12, 6); /* PMCEID0_EL0 */
 		HW_READ(3, 3, 9, 12, 7); /* PMCEID1_EL0 */
@@ -103,6 +118,40 @@ static inline void pmuraw_hw_isb(void)
 static inline void pmuraw_hw_dsb(void)
 {
 	dsb(sy);
+}
+
+/* PSB CSYNC, which older assemblers do not know. */
+static inline void pmuraw_hw_psb(void)
+{
+	asm volatile("hint #17" : : : "memory");
+}
+
+static inline void pmuraw_hw_dsb_nsh(void)
+{
+	dsb(nsh);
+}
+
+static inline bool pmuraw_hw_page_tables_isolated(void)
+{
+	return arm64_kernel_unmapped_at_el0();
+}
+
+static inline int pmuraw_hw_spe_request_irq(int irq, irq_handler_t handler, void __percpu *argument)
+{
+	return request_percpu_irq(irq, handler, "pmuraw-spe", argument);
+}
+
+static inline void pmuraw_hw_spe_free_irq(int irq, void __percpu *argument)
+{
+	free_percpu_irq(irq, argument);
+}
+
+static inline void pmuraw_hw_spe_enable_irq(int irq, bool enable)
+{
+	if (enable)
+		enable_percpu_irq(irq, IRQ_TYPE_NONE);
+	else
+		disable_percpu_irq(irq);
 }
 
 static inline int pmuraw_hw_init(void)

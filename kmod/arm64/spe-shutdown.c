@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The unit writes to virtual addresses, and must not outlive this kernel's page
+ * tables. Suspend needs nothing here: it reaches each CPU as hotplug or as idle.
+ */
+#include <linux/kdebug.h>
+#include <linux/reboot.h>
+#include <linux/smp.h>
+
+#include "arm64/spe.h"
+#include "compat/spe.h"
+
+/* Also before kexec. */
+static int rebooting(struct notifier_block *block, unsigned long action, void *unused)
+{
+	on_each_cpu(pmuraw_spe_shut_down, NULL, true);
+	return NOTIFY_DONE;
+}
+
+/* The other CPUs are parked by now, and cannot be called. */
+static int panicking(struct notifier_block *block, unsigned long action, void *unused)
+{
+	pmuraw_spe_shut_down(NULL);
+	return NOTIFY_DONE;
+}
+
+/* An oops can lead straight into a crash kernel, past the notifiers for a panic. */
+static int dying(struct notifier_block *block, unsigned long action, void *unused)
+{
+	if (action == DIE_OOPS)
+		pmuraw_spe_shut_down(NULL);
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block reboot_notifier = { .notifier_call = rebooting };
+static struct notifier_block panic_notifier = { .notifier_call = panicking };
+static struct notifier_block die_notifier = { .notifier_call = dying };
+
+/* These fail only for a block that is on the chain already. */
+void pmuraw_spe_watch_shutdown(void)
+{
+	register_reboot_notifier(&reboot_notifier);
+	atomic_notifier_chain_register(&panic_notifier_list, &panic_notifier);
+	register_die_notifier(&die_notifier);
+}
+
+void pmuraw_spe_unwatch_shutdown(void)
+{
+	unregister_die_notifier(&die_notifier);
+	atomic_notifier_chain_unregister(&panic_notifier_list, &panic_notifier);
+	unregister_reboot_notifier(&reboot_notifier);
+}

@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Drives the profiling unit. Whatever calls for attention (the interrupt, the
+ * poll, a task switch, idle) gets the same treatment: stop and drain, hand over
+ * what was written, and program everything anew.
+ */
+#include "arm64/spe.h"
+
+/* One event may be found just before its interrupt arrives; so many in a row are not. */
+#define UNANSWERED 3
+
+DEFINE_PER_CPU(struct spe, pmuraw_spes);
+
+static bool has_faulted(const struct spe *spe)
+{
+	return spe_counter(spe)->count.state & PMURAW_ST_FAULT;
+}
+
+/* Afterwards every record is in memory, and PMBPTR_EL1 and PMBSR_EL1 are final. */
+static void disable_and_drain(void)
+{
+	pmuraw_reg_write(REG_PMSCR, 0);
+	pmuraw_hw_isb();
+	pmuraw_hw_psb();
+	pmuraw_hw_dsb_nsh();
+	pmuraw_reg_write(REG_PMBLIMITR, 0);
+	pmuraw_hw_isb();
+}
+
+static void clear_status(void)
+{
+	pmuraw_reg_write(REG_PMBSR, 0);
+	pmuraw_hw_isb();
+}
+
+/* A reset leaves all but PMBLIMITR_EL1.E UNKNOWN, the request for an interrupt included. */
+static void reset(void)
+{
+	disable_and_drain();
+	clear_status();
+}
+
+static void arm(struct spe *spe)
+{
+	const struct spe_controls *controls = &spe->controls;
+
+	pmuraw_reg_write(REG_PMSFCR, controls->pmsfcr);
+	pmuraw_reg_write(REG_PMSEVFR, controls->pmsevfr);
+	if (spe->pmsidr & PMSIDR_FNE)
+		pmuraw_reg_write(REG_PMSNEVFR, controls->pmsnevfr);
+	pmuraw_reg_write(REG_PMSLATFR, controls->pmslatfr);
+	pmuraw_reg_write(REG_PMSIRR, controls->pmsirr);
+	pmuraw_reg_write(REG_PMSICR, spe_counter(spe)->pace.due);
+	pmuraw_reg_write(REG_PMBPTR, pmuraw_spe_head_address(spe));
+	pmuraw_reg_write(REG_PMBLIMITR, pmuraw_spe_limit_address(spe) | PMBLIMITR_E);
+	pmuraw_hw_isb();
+
+	spe->armed = true;
+	pmuraw_reg_write(REG_PMSCR, controls->pmscr);
+	pmuraw_hw_isb();
+}
+
+static bool says_full(u64 pmbsr)
+{
+	return (pmbsr & (PMBSR_S | PMBSR_EA | PMBSR_EC | PMBSR_BSC)) == (PMBSR_S | PMBSR_BSC_FULL);
+}
+
+/* Every event but a full buffer would only happen again. */
+static u32 flags_for(u64 pmbsr)
+{
+	u32 flags = pmbsr & PMBSR_COLL ? PMURAW_AF_COLLISION : 0;
+
+	if (!(pmbsr & PMBSR_S))
+		return flags;
+	if (pmbsr & PMBSR_DL)
+		flags |= PMURAW_AF_PARTIAL | PMURAW_AF_TRUNCATED;
+	if (!says_full(pmbsr))
+		flags |= PMURAW_AF_FAULT | PMURAW_AF_TRUNCATED;
+	return flags;
+}
+
+static void note_status(struct spe *spe, u64 pmbsr)
+{
+	u32 flags = flags_for(pmbsr);
+
+	if (flags)
+		spe_counter(spe)->count.observed = pmbsr;
+	if (flags || !spe->flags)
+		spe->syndrome = pmbsr;
+	pmuraw_spe_flag(spe, flags);
+
+	clear_status();
+	if (pmuraw_reg_read(REG_PMBSR) & PMBSR_S) {
+		spe_counter(spe)->count.observed = pmbsr;
+		pmuraw_spe_flag(spe, PMURAW_AF_FAULT | PMURAW_AF_TRUNCATED);
+	}
+}
+
+/* What was written until then is lost. A buffer that is now another's is left alone. */
+static void note_disturbance(struct spe *spe, u64 pmblimitr)
+{
+	pmuraw_claim_mark(spe->holder, PMURAW_ST_DISTURBED);
+	pmuraw_spe_flag(spe, PMURAW_AF_TRUNCATED);
+	if (pmblimitr & PMBLIMITR_E)
+		pmuraw_spe_flag(spe, PMURAW_AF_FAULT);
+	else
+		reset();
+}
+
+/* Returns whether the hardware had asked for service. */
+static bool disarm(struct spe *spe)
+{
+	u64 start = pmuraw_spe_head_address(spe), end = pmuraw_spe_limit_address(spe);
+	u64 pmblimitr = pmuraw_reg_read(REG_PMBLIMITR);
+	u64 pointer, pmbsr;
+
+	spe->armed = false;
+	if (pmblimitr != (end | PMBLIMITR_E)) {
+		note_disturbance(spe, pmblimitr);
+		return false;
+	}
+
+	disable_and_drain();
+	spe_counter(spe)->pace.due = pmuraw_reg_read(REG_PMSICR);
+	pointer = pmuraw_reg_read(REG_PMBPTR);
+	pmbsr = pmuraw_reg_read(REG_PMBSR);
+	if (pmbsr)
+		note_status(spe, pmbsr);
+
+	if (pointer < start || pointer > end)
+		pmuraw_spe_flag(spe, PMURAW_AF_FAULT | PMURAW_AF_TRUNCATED);
+	else
+		pmuraw_spe_take(spe, pointer - start, says_full(pmbsr));
+
+	if (pmbsr & PMBSR_S)
+		spe->interrupt.unexplained = 0;
+	return pmbsr & PMBSR_S;
+}
+
+static void resume(struct spe *spe)
+{
+	if (has_faulted(spe))
+		pmuraw_spe_flush(spe);
+	else if (pmuraw_spe_make_room(spe))
+		arm(spe);
+}
+
+/* Without the interrupt, nothing was sampled from the event until now. */
+static void disarm_unprompted(struct spe *spe)
+{
+	struct spe_interrupt *interrupt = &spe->interrupt;
+
+	if (!spe->armed || !disarm(spe))
+		return;
+
+	if (interrupt->held && !interrupt->stuck && ++interrupt->unanswered < UNANSWERED)
+		return;
+	pmuraw_claim_mark(spe->holder, PMURAW_ST_NO_INTERRUPT);
+	pmuraw_spe_flag(spe, PMURAW_AF_TRUNCATED);
+}
+
+/* For the interrupt. Returns whether there was a cause for it. */
+bool pmuraw_spe_service(struct spe *spe)
+{
+	bool asked;
+
+	if (!spe->armed)
+		return false;
+
+	asked = disarm(spe);
+	if (asked) {
+		spe->interrupt.unanswered = 0;
+		spe_counter(spe)->count.interrupts++;
+	}
+	resume(spe);
+	return asked;
+}
+
+static void spe_start(struct pmuraw_claim *claim)
+{
+	resume(spe_of(claim->cpu));
+}
+
+/* Only a stopped unit is known to be between two records. */
+static void spe_fold(struct pmuraw_claim *claim)
+{
+	struct spe *spe = spe_of(claim->cpu);
+
+	disarm_unprompted(spe);
+	resume(spe);
+}
+
+/* Folding has just programmed it, so a difference means that writes do not take. */
+static void spe_check(struct pmuraw_claim *claim)
+{
+	struct spe *spe = spe_of(claim->cpu);
+
+	if (spe->armed && (pmuraw_reg_read(REG_PMSIRR) != spe->controls.pmsirr ||
+			   pmuraw_reg_read(REG_PMSFCR) != spe->controls.pmsfcr))
+		pmuraw_claim_mark(claim, PMURAW_ST_DISTURBED);
+}
+
+static void spe_stop(struct pmuraw_claim *claim)
+{
+	struct spe *spe = spe_of(claim->cpu);
+
+	disarm_unprompted(spe);
+	pmuraw_spe_flush(spe);
+}
+
+static void take_here(void *argument)
+{
+	struct pmuraw_claim *claim = argument;
+	struct spe *spe = spe_of(claim->cpu);
+
+	if (pmuraw_reg_read(REG_PMBLIMITR) & PMBLIMITR_E)
+		return;
+
+	spe->holder = claim;
+	spe->controls = pmuraw_spe_controls(claim);
+	spe->stalled = false;
+	spe->flags = 0;
+	spe->syndrome = 0;
+	reset();
+	pmuraw_spe_interrupt_enable(spe, true);
+}
+
+static int spe_reserve(struct pmuraw_claim *claim, u64 avoid, struct pmuraw_ioc_error *error)
+{
+	struct pmuraw_cpu *cpu = claim->cpu;
+	struct spe *spe = spe_of(cpu);
+	int err;
+
+	if (!cpu->spe)
+		return pmuraw_fail(error, -ENODEV, cpu->info.spe_why, 0);
+	if (spe->holder)
+		return pmuraw_fail(error, -EBUSY, PMURAW_WHY_SPE_BUSY, 0);
+
+	err = pmuraw_spe_interrupt_get(spe);
+	if (err)
+		return pmuraw_fail(error, -ENODEV, PMURAW_WHY_SPE_UNDESCRIBED, 0);
+
+	claim->wrap_ns = U64_MAX;
+	pmuraw_on_cpu(cpu, take_here, claim);
+	if (spe->holder)
+		return 0;
+
+	pmuraw_spe_interrupt_put(spe);
+	return pmuraw_fail(error, -EBUSY, PMURAW_WHY_SPE_BUSY, 0);
+}
+
+static void leave_here(void *argument)
+{
+	struct spe *spe = argument;
+
+	pmuraw_spe_flush(spe);
+	pmuraw_spe_interrupt_enable(spe, false);
+	spe->holder = NULL;
+}
+
+/* The core has stopped the claim, so the hardware is drained by now. */
+static void spe_release(struct pmuraw_claim *claim)
+{
+	struct spe *spe = spe_of(claim->cpu);
+
+	pmuraw_on_cpu(claim->cpu, leave_here, spe);
+	pmuraw_spe_interrupt_put(spe);
+}
+
+void pmuraw_spe_power_up(struct pmuraw_cpu *cpu)
+{
+	if (spe_of(cpu)->holder && !(pmuraw_reg_read(REG_PMBLIMITR) & PMBLIMITR_E))
+		reset();
+}
+
+/* Ends this CPU's sampling for good. It leaves the ring alone, as the kernel may be dying. */
+void pmuraw_spe_shut_down(void *unused)
+{
+	unsigned long flags;
+	struct spe *spe;
+
+	local_irq_save(flags);
+	spe = this_cpu_ptr(&pmuraw_spes);
+	if (spe->holder) {
+		spe->armed = false;
+		pmuraw_spe_flag(spe, PMURAW_AF_FAULT | PMURAW_AF_TRUNCATED);
+		reset();
+	}
+	local_irq_restore(flags);
+}
+
+const struct pmuraw_mode pmuraw_spe_mode = {
+	.id = PMURAW_IOC_MODE_OWNER,
+	.needs_online = true,
+	.stops_for_idle = true,
+	.encode = pmuraw_spe_encode,
+	.reserve = spe_reserve,
+	.release = spe_release,
+	.start = spe_start,
+	.fold = spe_fold,
+	.check = spe_check,
+	.stop = spe_stop,
+};

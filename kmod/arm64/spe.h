@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The Statistical Profiling Extension. docs/spe.md describes the whole. */
+#ifndef PMURAW_ARM64_SPE_H
+#define PMURAW_ARM64_SPE_H
+
+#include "arm64/pmu.h"
+#include "core/ring.h"
+
+/* A request, as the registers take it. */
+struct spe_controls {
+	u64 pmscr, pmsirr, pmsfcr, pmsevfr, pmsnevfr, pmslatfr;
+};
+
+struct spe_interrupt {
+	int irq; /* 0 if there is none */
+	bool held, stuck;
+	unsigned int unexplained; /* interrupts in a row without an event */
+	unsigned int unanswered; /* events in a row without an interrupt */
+};
+
+/* One CPU's profiling unit. */
+struct spe {
+	struct pmuraw_cpu *cpu; /* NULL unless the hardware is fit for use */
+	unsigned int version; /* ID_AA64DFR0_EL1.PMSVer */
+	u64 pmsidr;
+	u32 align, max_record;
+	struct spe_interrupt interrupt;
+
+	struct pmuraw_claim *holder;
+	struct spe_controls controls;
+	bool armed; /* the hardware may write, from the head up to @limit */
+	bool stalled; /* it waits for the reader, and the gap is flagged */
+	u64 limit;
+	u32 flags; /* PMURAW_AF_* that no record has carried yet */
+	u64 syndrome;
+};
+
+DECLARE_PER_CPU(struct spe, pmuraw_spes);
+
+static inline struct spe *spe_of(const struct pmuraw_cpu *cpu)
+{
+	return per_cpu_ptr(&pmuraw_spes, cpu->id);
+}
+
+/*
+ * What must outlast a reservation is in the claim's one counter: count.value is
+ * the head of the AUX area, last is how much of it records have told of, and
+ * pace.due is PMSICR_EL1 while the hardware is stopped.
+ */
+static inline struct pmuraw_counter *spe_counter(const struct spe *spe)
+{
+	return spe->holder->counters;
+}
+
+/* firmware.c */
+int pmuraw_firmware_spe_interrupt(const struct pmuv3 *pmu, u32 *intid);
+
+/* registers.c */
+u64 pmuraw_read_id(struct pmuraw_cpu *cpu, u32 reg);
+
+/* spe.c */
+extern const struct pmuraw_mode pmuraw_spe_mode;
+bool pmuraw_spe_service(struct spe *spe);
+void pmuraw_spe_power_up(struct pmuraw_cpu *cpu);
+void pmuraw_spe_shut_down(void *unused);
+
+/* spe-buffer.c */
+u64 pmuraw_spe_head_address(const struct spe *spe);
+u64 pmuraw_spe_limit_address(const struct spe *spe);
+void pmuraw_spe_flag(struct spe *spe, u32 flags);
+void pmuraw_spe_take(struct spe *spe, u64 bytes, bool full);
+bool pmuraw_spe_make_room(struct spe *spe);
+void pmuraw_spe_flush(struct spe *spe);
+
+/* spe-encode.c */
+int pmuraw_spe_encode(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+		      struct pmuraw_ioc_error *error);
+struct spe_controls pmuraw_spe_controls(const struct pmuraw_claim *claim);
+
+/* spe-interrupt.c */
+int pmuraw_spe_interrupt_get(struct spe *spe);
+void pmuraw_spe_interrupt_put(struct spe *spe);
+void pmuraw_spe_interrupt_enable(struct spe *spe, bool enable);
+
+/* spe-probe.c */
+void pmuraw_spe_probe(struct pmuv3 *pmu, unsigned int version);
+int pmuraw_spe_watch_driver(void);
+void pmuraw_spe_unwatch_driver(void);
+
+/* spe-shutdown.c */
+void pmuraw_spe_watch_shutdown(void);
+void pmuraw_spe_unwatch_shutdown(void);
+
+#endif /* PMURAW_ARM64_SPE_H */

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What differs between kernels for the SPE driver alone. */
+#ifndef PMURAW_COMPAT_SPE_H
+#define PMURAW_COMPAT_SPE_H
+
+#include <linux/kernel.h>
+#include <linux/notifier.h>
+
+#include "compat/have.h"
+
+#ifdef PMURAW_HAVE_PANIC_NOTIFIER_HEADER
+#include <linux/panic_notifier.h>
+#endif
+
+/* Older headers end a MADT's GICC entry before this 16-bit field. */
+#define COMPAT_GICC_SPE_INTERRUPT 78
+
+#endif /* PMURAW_COMPAT_SPE_H */

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Counts operations with a timer: under instruction counting, time is a measure
+ * of them. The way back from the timer's interrupt takes time too, so that is
+ * measured at the start and added to every wait.
+ */
+#include <asm/irq_regs.h>
+#include <linux/percpu.h>
+
+#include "compat/compat.h"
+#include "spe.h"
+
+#define TRIAL_OPERATIONS 8192
+#define TRIAL_SAMPLES 32
+#define TRIALS 5
+#define MAX_BACKOFF 8
+
+struct clock {
+	struct hrtimer timer;
+	u32 random;
+	unsigned int trial_samples; /* still to come */
+	u64 previous; /* a digest of the registers at the last expiry */
+	unsigned int backoff;
+};
+
+static DEFINE_PER_CPU(struct clock, clocks);
+static u64 operation_ns, return_ns;
+
+/* Seeded alike at each load, so that a run can be repeated. */
+u32 spe_random(void)
+{
+	struct clock *clock = this_cpu_ptr(&clocks);
+
+	clock->random = clock->random * 1664525 + 1013904223;
+	return clock->random >> 16;
+}
+
+/* The timer's grain of 16 instructions would otherwise always hit a short loop alike. */
+static void dither(void)
+{
+	u64 skipped = spe_random() % 16, target;
+
+	asm volatile("adr %0, 1f\n\tadd %0, %0, %1, lsl #2\n\tret %0\n"
+		     "1:\t.rept 15\n\tnop\n\t.endr"
+		     : "=&r"(target)
+		     : "r"(skipped));
+}
+
+static u64 wait_ns(u64 operations)
+{
+	return operations * operation_ns + return_ns;
+}
+
+/* Time passes while other CPUs run, and they can use up a whole interval. */
+static bool has_progressed(struct clock *clock, const struct pt_regs *regs)
+{
+	u64 digest = regs->pc, previous = clock->previous;
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(regs->regs); i++)
+		digest = digest * 31 + regs->regs[i];
+	clock->previous = digest;
+	clock->backoff = digest == previous ? min(clock->backoff + 1, (unsigned int)MAX_BACKOFF) :
+					      0;
+	return !clock->backoff;
+}
+
+static u64 take_sample(struct clock *clock)
+{
+	struct pt_regs *regs = get_irq_regs();
+
+	if (clock->trial_samples)
+		return --clock->trial_samples ? TRIAL_OPERATIONS : 0;
+	if (regs && has_progressed(clock, regs))
+		spe_sample_is_due(regs);
+	return (u64)spe_next_interval() << clock->backoff;
+}
+
+static enum hrtimer_restart interval_ends(struct hrtimer *timer)
+{
+	u64 operations = take_sample(container_of(timer, struct clock, timer));
+
+	if (!operations)
+		return HRTIMER_NORESTART;
+	hrtimer_set_expires(timer, ktime_add_ns(ktime_get(), wait_ns(operations)));
+	dither();
+	return HRTIMER_RESTART;
+}
+
+void spe_clock_start(u32 operations)
+{
+	hrtimer_start(&this_cpu_ptr(&clocks)->timer, ns_to_ktime(wait_ns(operations)),
+		      COMPAT_TIMER_MODE);
+}
+
+/* Returns the operations that were left. */
+u32 spe_clock_stop(void)
+{
+	struct hrtimer *timer = &this_cpu_ptr(&clocks)->timer;
+	s64 left = ktime_to_ns(ktime_sub(hrtimer_get_expires(timer), ktime_get())) - return_ns;
+
+	hrtimer_try_to_cancel(timer);
+	return clamp_t(s64, left / (s64)operation_ns, 1, U32_MAX);
+}
+
+static u64 time_operations(void)
+{
+	u64 rounds = TRIAL_OPERATIONS / 2, start = ktime_get_ns();
+
+	asm volatile("1: subs %0, %0, #1\n\tb.ne 1b" : "+r"(rounds) : : "cc");
+	return max_t(u64, DIV_ROUND_CLOSEST(ktime_get_ns() - start, TRIAL_OPERATIONS), 1);
+}
+
+/* How many operations of an interval go to a loop that the timer interrupts. */
+static u64 run_trial(struct clock *clock)
+{
+	u64 operations = 0, left;
+
+	clock->trial_samples = TRIAL_SAMPLES;
+	spe_clock_start(TRIAL_OPERATIONS);
+	asm volatile("1: add %0, %0, #3\n\tldr %w1, %2\n\tcbnz %w1, 1b"
+		     : "+r"(operations), "=&r"(left)
+		     : "Q"(clock->trial_samples)
+		     : "memory");
+	return min_t(u64, operations / TRIAL_SAMPLES, TRIAL_OPERATIONS);
+}
+
+/* A tick only ever takes from a trial, so the best one is right. */
+static void calibrate(void)
+{
+	struct clock *clock = get_cpu_ptr(&clocks);
+	u64 operations = 0;
+	unsigned int i;
+
+	operation_ns = U64_MAX;
+	for (i = 0; i < TRIALS; i++)
+		operation_ns = min(operation_ns, time_operations());
+	for (i = 0; i < TRIALS; i++)
+		operations = max(operations, run_trial(clock));
+	return_ns = (TRIAL_OPERATIONS - operations) * operation_ns;
+	put_cpu_ptr(&clocks);
+}
+
+void spe_clock_init(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu) {
+		compat_timer_setup(&per_cpu(clocks, cpu).timer, interval_ends);
+		per_cpu(clocks, cpu).random = cpu;
+	}
+	calibrate();
+}
+
+void spe_clock_exit(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		hrtimer_cancel(&per_cpu(clocks, cpu).timer);
+}

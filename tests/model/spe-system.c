@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What surrounds the profiling unit: its wire to the GIC, power, and the kernel's driver. */
+#include <linux/cpuhotplug.h>
+#include <linux/irq.h>
+#include <linux/platform_device.h>
+#include <linux/reboot.h>
+#include <pmuraw-hw.h>
+
+#include "spe.h"
+
+#define FIRST_PPI 16
+#define WIRED_INTID 21
+
+static DEFINE_PER_CPU(int, unmasked_irq);
+static irq_handler_t driver_handler;
+static int hotplug_state;
+static struct platform_device *device;
+
+bool pmuraw_hw_page_tables_isolated(void)
+{
+	return spe_part.kpti;
+}
+
+/* A PPI's partitions are numbered from zero, and hide which one they divide. */
+static bool is_wired(int irq)
+{
+	irq_hw_number_t number = irqd_to_hwirq(irq_get_irq_data(irq));
+
+	return number == WIRED_INTID || number < FIRST_PPI;
+}
+
+/* It stays pending if software clears the cause first, as a slow wire may. */
+void spe_raise_interrupt(void)
+{
+	int irq = this_cpu_read(unmasked_irq);
+
+	if (irq && is_wired(irq) && spe_wants_service())
+		irq_set_irqchip_state(irq, IRQCHIP_STATE_PENDING, true);
+}
+
+/* The line is a level: it fires for as long as its cause is there. */
+static irqreturn_t deliver(int irq, void *argument)
+{
+	irqreturn_t result = driver_handler(irq, argument);
+
+	spe_raise_interrupt();
+	return result;
+}
+
+int pmuraw_hw_spe_request_irq(int irq, irq_handler_t handler, void __percpu *argument)
+{
+	driver_handler = handler;
+	return request_percpu_irq(irq, deliver, "pmuraw-spe", argument);
+}
+
+void pmuraw_hw_spe_free_irq(int irq, void __percpu *argument)
+{
+	free_percpu_irq(irq, argument);
+}
+
+void pmuraw_hw_spe_enable_irq(int irq, bool enable)
+{
+	this_cpu_write(unmasked_irq, enable ? irq : 0);
+	if (enable)
+		enable_percpu_irq(irq, IRQ_TYPE_NONE);
+	else
+		disable_percpu_irq(irq);
+	spe_raise_interrupt();
+}
+
+/* After the driver's callback, and also when the module is unloaded. */
+static int power_off(unsigned int cpu)
+{
+	local_irq_disable();
+	spe_power_lost();
+	local_irq_enable();
+	return 0;
+}
+
+static int rebooting(struct notifier_block *block, unsigned long action, void *unused)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		if (spe_buffer_is_enabled(cpu))
+			violation("SPE's buffer on CPU %u outlives the kernel", cpu);
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block reboot_notifier = { .notifier_call = rebooting, .priority = INT_MIN };
+
+/* It drives nothing. Unlike the real one, it can be unbound and bound through sysfs. */
+static struct platform_driver stand_in = { .driver = { .name = "arm_spe_pmu" } };
+
+static int bind_stand_in(void)
+{
+	int err = platform_driver_register(&stand_in);
+
+	if (err)
+		return err;
+	device =
+		platform_device_register_simple(stand_in.driver.name, PLATFORM_DEVID_NONE, NULL, 0);
+	if (IS_ERR(device))
+		platform_driver_unregister(&stand_in);
+	return PTR_ERR_OR_ZERO(device);
+}
+
+int spe_system_init(void)
+{
+	int err;
+
+	hotplug_state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmuraw:model", NULL, power_off);
+	if (hotplug_state < 0)
+		return hotplug_state;
+
+	err = spe_part.driver ? bind_stand_in() : 0;
+	if (err)
+		cpuhp_remove_state(hotplug_state);
+	else
+		register_reboot_notifier(&reboot_notifier);
+	return err;
+}
+
+void spe_system_exit(void)
+{
+	unregister_reboot_notifier(&reboot_notifier);
+	if (spe_part.driver) {
+		platform_device_unregister(device);
+		platform_driver_unregister(&stand_in);
+	}
+	cpuhp_remove_state(hotplug_state);
+}
