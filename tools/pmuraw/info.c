@@ -3,6 +3,9 @@
 #include "cli.h"
 #include "regs/registers.h"
 
+#define REG_PMSIDR PMURAW_SYSREG(3, 0, 9, 9, 7)
+#define REG_PMBIDR PMURAW_SYSREG(3, 0, 9, 10, 7)
+
 static uint64_t id_register(int cpu, uint32_t reg)
 {
 	uint64_t value = 0;
@@ -33,6 +36,48 @@ static const char *pmu_version(int cpu)
 		return NULL;
 	return names[DFR0_PMUVER(dfr0)] ? names[DFR0_PMUVER(dfr0)] :
 					  "PMUv3 of a version not known here";
+}
+
+/* NULL if it has none, or there is no module to say. */
+static const char *spe_version(int cpu)
+{
+	static const char *const names[] = { NULL,	"SPE",	   "SPEv1p1", "SPEv1p2",
+					     "SPEv1p3", "SPEv1p4", "SPEv1p5" };
+	uint64_t version = DFR0_PMSVER(id_register(cpu, REG_DFR0));
+
+	return version < ARRAY_SIZE(names) ? names[version] : "SPE of a version not known here";
+}
+
+static json_t *spe_filters(uint64_t pmsidr)
+{
+	static const char *const names[] = { "event", "type", "latency", [6] = "inverted-event" };
+	json_t *filters = json_array();
+
+	for (unsigned int bit = 0; bit < ARRAY_SIZE(names); bit++)
+		if (names[bit] && pmsidr & BIT(bit))
+			json_array_append_new(filters, json_string(names[bit]));
+	return filters;
+}
+
+/* What the ID registers say is left out where they may not be read. */
+static json_t *json_spe(const struct pmuraw_cpu *cpu)
+{
+	static const int intervals[16] = { 256, 0, 512, 768, 1024, 1536, 2048, 3072, 4096 };
+	json_t *spe = json_pack("{so so si}", "version", json_text(spe_version(cpu->id)),
+				"unavailable", json_text(cpu->spe_unavailable), "interrupt",
+				cpu->spe_interrupt);
+	uint64_t pmsidr;
+	int interval;
+
+	if (!pmuraw_machine_id_register(machine(), cpu->id, REG_PMSIDR, &pmsidr))
+		return spe;
+
+	interval = intervals[pmsidr >> 8 & 15];
+	json_put(spe, "min_interval", json_integer(interval ? interval : 4096));
+	json_put(spe, "max_record", json_integer(1 << (pmsidr >> 12 & 15)));
+	json_put(spe, "alignment", json_integer(1 << (id_register(cpu->id, REG_PMBIDR) & 15)));
+	json_put(spe, "filters", spe_filters(pmsidr));
+	return spe;
 }
 
 struct advertised {
@@ -99,7 +144,7 @@ static json_t *id_registers(int cpu)
 
 static json_t *json_cpu(const struct pmuraw_cpu *cpu, json_t *events)
 {
-	return json_pack("{si sb si so so so so so sb si si so so so so so sO}", "cpu", cpu->id,
+	return json_pack("{si sb si so so so so so sb si si so so so so so sO so}", "cpu", cpu->id,
 			 "online", cpu->online, "core_type", cpu->core_type, "identity",
 			 cpu->identity ? json_hex(cpu->identity) : json_null(), "pmu",
 			 json_text(pmu_version(cpu->id)), "perf_pmu", json_text(cpu->perf_pmu),
@@ -108,7 +153,8 @@ static json_t *json_cpu(const struct pmuraw_cpu *cpu, json_t *events)
 			 "counter_bits", cpu->counter_bits, "interrupt", cpu->interrupt,
 			 "implemented", json_hex(cpu->implemented), "usable", json_hex(cpu->usable),
 			 "free", json_hex(cpu->usable & ~(cpu->held | cpu->foreign)), "busy",
-			 busy_counters(cpu), "registers", id_registers(cpu->id), "events", events);
+			 busy_counters(cpu), "registers", id_registers(cpu->id), "events", events,
+			 "spe", json_spe(cpu));
 }
 
 static void print_json(const struct pmuraw_cpuset *cpus)
@@ -145,6 +191,26 @@ static void print_mode(const struct pmuraw_cpu *cpu)
 		puts("  Raw:        owner mode, without an interrupt");
 	else if (!pmuraw_machine_module(machine())->unavailable)
 		printf("  Raw:        unavailable: %s\n", cpu->unavailable);
+}
+
+static void print_spe(const struct pmuraw_cpu *cpu)
+{
+	json_t *spe = json_spe(cpu), *filters = json_object_get(spe, "filters"), *filter;
+	size_t i;
+
+	printf("  SPE:        %s", spe_version(cpu->id) ? spe_version(cpu->id) : "none");
+	if (filters)
+		printf(", intervals from %d, records of up to %d bytes",
+		       (int)json_integer_value(json_object_get(spe, "min_interval")),
+		       (int)json_integer_value(json_object_get(spe, "max_record")));
+	if (cpu->spe_interrupt)
+		printf(", interrupt %u", cpu->spe_interrupt);
+	json_array_foreach(filters, i, filter)
+		printf("%s%s", i ? ", " : "\n              filters: ", json_string_value(filter));
+	if (spe_version(cpu->id) && cpu->spe_unavailable)
+		printf("\n              unavailable: %s", cpu->spe_unavailable);
+	putchar('\n');
+	json_decref(spe);
 }
 
 static void print_events(int cpu)
@@ -191,8 +257,7 @@ static void print_core_type(const struct pmuraw_cpu *cpu, const struct pmuraw_cp
 	printf("\nCPU %s%s%s\n", list, cpu->identity ? ": " : "", cpu->identity ? identity : "");
 	if (pmu_version(cpu->id)) {
 		printf("  PMU:        %s\n", pmu_version(cpu->id));
-		printf("  SPE:        %s\n",
-		       DFR0_PMSVER(id_register(cpu->id, REG_DFR0)) ? "present" : "none");
+		print_spe(cpu);
 		printf("  Kernel:     at %s\n", cpu->hyp_kernel ? "EL2" : "EL1");
 	}
 	if (cpu->implemented)
