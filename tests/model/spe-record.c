@@ -163,7 +163,7 @@ size_t spe_record(const struct spe_settings *settings, struct pt_regs *regs, u8 
 
 	put(&cursor, ADDRESS | ADDRESS_PC, code_address(regs, regs->pc));
 	if (settings->control & BIT(3))
-		put(&cursor, CONTEXT | is_kernel_in_hyp_mode(), task_pid_nr(current));
+		put(&cursor, CONTEXT | is_kernel_in_hyp_mode(), current->pid);
 	put(&cursor, EVENTS, fate.events);
 	put(&cursor, COUNTER | LATENCY_ISSUE, fate.issue);
 	put(&cursor, COUNTER | LATENCY_TOTAL, fate.total);
