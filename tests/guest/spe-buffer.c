@@ -280,7 +280,7 @@ TEST(spe_smp, a_cpu_goes_and_comes_back_in_mid_run)
 		assert_true(samples_added_on(&profile, 2) > 100);
 		set_online(1, true);
 		assert_true(samples_added_on(&profile, 1) > 100);
-		assert_int_equal(stop_profile(&profile), i ? PMURAW_OFFLINE : 0);
+		assert_int_equal(stop_profile(&profile), i ? PMURAW_OFFLINE | PMURAW_PARTIAL : 0);
 		assert_int_equal(profile.flags, 0);
 		end_profile(&profile);
 	}

@@ -37,8 +37,7 @@ void load_spe(const char *parameters)
 
 	pmuraw_sampler_close(left_open);
 	left_open = NULL;
-	snprintf(all, sizeof(all), "spe_version=3 %s %s",
-		 access("/sys/firmware/acpi", F_OK) ? "" : "spe_irq=21", parameters);
+	snprintf(all, sizeof(all), "spe_version=3 %s", parameters);
 	reload_module(all);
 }
 

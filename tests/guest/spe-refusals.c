@@ -132,6 +132,31 @@ TEST(spe, accesses_can_be_traced)
 
 TEST(spe_acpi, firmware_must_name_the_interrupt)
 {
-	reload_module("spe_version=3");
+	load_spe("spe_madt=0");
 	assert_unavailable(PMURAW_WHY_SPE_UNDESCRIBED);
+	load_spe("spe_madt=0 spe_irq=21");
+	assert_answer(NONE, 0, 0);
+}
+
+/* With spe-partition.dtso. Only the interrupt can empty a small buffer in time. */
+TEST(spe_partition, the_interrupt_serves_its_own_cpus)
+{
+	struct pmuraw_sampling sampling = { .period = 16384, .aux_bytes = 65536 };
+	struct profile profile;
+
+	load_spe("");
+	profile = start_profile("arm_spe//u", THIS_THREAD, sampling);
+	for (int cpu = 0; cpu < PROFILED_CPUS; cpu++) {
+		pin(cpu);
+		for (int round = 0; round < 20; round++) {
+			spe_loop(2 * MILLION);
+			read_profile(&profile);
+		}
+		assert_int_equal(pmuraw_machine_cpu(profile.machine, cpu)->spe_interrupt,
+				 cpu < 2 ? 0 : 21);
+		assert_int_equal(profile.bytes[cpu] > sampling.aux_bytes, cpu >= 2);
+	}
+	assert_int_equal(stop_profile(&profile), PMURAW_PARTIAL);
+	end_profile(&profile);
+	unpin();
 }

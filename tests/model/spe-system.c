@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What surrounds the profiling unit: its wire to the GIC, power, and the kernel's driver. */
+/* What surrounds the profiling unit: its interrupt, firmware, power, and the kernel's driver. */
+#include <linux/acpi.h>
 #include <linux/cpuhotplug.h>
 #include <linux/irq.h>
 #include <linux/platform_device.h>
@@ -89,6 +90,29 @@ static int rebooting(struct notifier_block *block, unsigned long action, void *u
 
 static struct notifier_block reboot_notifier = { .notifier_call = rebooting, .priority = INT_MIN };
 
+#ifdef CONFIG_ACPI
+/* Does what the firmware of a machine with SPE would have done. QEMU's leaves the field zero. */
+static void describe_in_madt(u16 intid)
+{
+	struct acpi_madt_generic_interrupt *gicc;
+	struct acpi_table_header *madt;
+
+	if (acpi_disabled || ACPI_FAILURE(acpi_get_table(ACPI_SIG_MADT, 0, &madt)))
+		return;
+
+	for (gicc = (void *)madt + sizeof(struct acpi_table_madt);
+	     (void *)gicc < (void *)madt + madt->length; gicc = (void *)gicc + gicc->header.length)
+		if (gicc->header.type == ACPI_MADT_TYPE_GENERIC_INTERRUPT &&
+		    gicc->header.length >= offsetofend(typeof(*gicc), spe_interrupt))
+			gicc->spe_interrupt = intid;
+	acpi_put_table(madt);
+}
+#else
+static void describe_in_madt(u16 intid)
+{
+}
+#endif
+
 /* It drives nothing. Unlike the real one, it can be unbound and bound through sysfs. */
 static struct platform_driver stand_in = { .driver = { .name = "arm_spe_pmu" } };
 
@@ -114,15 +138,19 @@ int spe_system_init(void)
 		return hotplug_state;
 
 	err = spe_part.driver ? bind_stand_in() : 0;
-	if (err)
+	if (err) {
 		cpuhp_remove_state(hotplug_state);
-	else
-		register_reboot_notifier(&reboot_notifier);
-	return err;
+		return err;
+	}
+
+	register_reboot_notifier(&reboot_notifier);
+	describe_in_madt(spe_part.madt ? WIRED_INTID : 0);
+	return 0;
 }
 
 void spe_system_exit(void)
 {
+	describe_in_madt(0);
 	unregister_reboot_notifier(&reboot_notifier);
 	if (spe_part.driver) {
 		platform_device_unregister(device);

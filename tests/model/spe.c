@@ -33,7 +33,7 @@ enum {
 #define FAULTY_RECORD 100
 #define COLLIDING_SAMPLE 64
 
-struct spe_part spe_part = { .max_size = 6, .filters = 7, .cpus = ~0UL };
+struct spe_part spe_part = { .max_size = 6, .filters = 7, .cpus = ~0UL, .madt = true };
 
 module_param_named(spe_version, spe_part.version, uint, 0);
 MODULE_PARM_DESC(spe_version, "ID_AA64DFR0_EL1.PMSVer (default: 0, no SPE)");
@@ -53,6 +53,8 @@ module_param_named(spe_owned_above, spe_part.owned_above, bool, 0);
 MODULE_PARM_DESC(spe_owned_above, "A higher exception level owns the buffer");
 module_param_named(spe_driver, spe_part.driver, bool, 0);
 MODULE_PARM_DESC(spe_driver, "Bind a stand-in for arm_spe_pmu");
+module_param_named(spe_madt, spe_part.madt, bool, 0);
+MODULE_PARM_DESC(spe_madt, "With ACPI, enter the interrupt into the MADT (default: 1)");
 
 /* What must still happen, in this order, before software sees all that was sampled. */
 enum drain { DRAINED, NEEDS_LAST_ISB, NEEDS_DSB, NEEDS_PSB, NEEDS_FIRST_ISB };

@@ -14,7 +14,7 @@
 struct spe_part {
 	unsigned int version, align, max_size, interval, filters;
 	unsigned long cpus;
-	bool kpti, owned_above, driver;
+	bool kpti, owned_above, driver, madt;
 };
 
 extern struct spe_part spe_part;
