@@ -2,16 +2,17 @@
 /* When SPE cannot be used, and what the tool says of it. */
 #include <fcntl.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 
 #include "guest/spe.h"
 #include "uapi/pmuraw.h"
 
+#define PAGE ((size_t)4096)
 #define DRIVER "/sys/bus/platform/drivers/arm_spe_pmu"
 
 /* Straight to the module, so that its own checks are what is tested. */
-static struct pmuraw_ioc_error ask(struct pmuraw_ioc_counter counter)
+static int configure(int fd, struct pmuraw_ioc_counter counter)
 {
-	struct pmuraw_ioc_error error = { .size = sizeof(error) };
 	struct pmuraw_ioc_configure config = {
 		.size = sizeof(config),
 		.unit = PMURAW_IOC_UNIT_SPE,
@@ -19,14 +20,21 @@ static struct pmuraw_ioc_error ask(struct pmuraw_ioc_counter counter)
 		.nr_counters = 1,
 		.counter_size = sizeof(counter),
 		.counters = (uintptr_t)&counter,
-		.ring_bytes = 4096,
-		.aux_bytes = 4096,
+		.ring_bytes = PAGE,
+		.aux_bytes = PAGE,
 	};
-	int fd = open("/dev/pmuraw", O_RDWR | O_CLOEXEC);
 
 	counter.flags = counter.flags ? counter.flags : PMURAW_CF_USER;
 	counter.period = counter.period ? counter.period : 4096;
-	if (ioctl(fd, PMURAW_IOC_CONFIGURE, &config))
+	return ioctl(fd, PMURAW_IOC_CONFIGURE, &config);
+}
+
+static struct pmuraw_ioc_error ask(struct pmuraw_ioc_counter counter)
+{
+	struct pmuraw_ioc_error error = { .size = sizeof(error) };
+	int fd = open("/dev/pmuraw", O_RDWR | O_CLOEXEC);
+
+	if (configure(fd, counter))
 		assert_int_equal(ioctl(fd, PMURAW_IOC_ERROR, &error), 0);
 	close(fd);
 	return error;
@@ -103,6 +111,43 @@ TEST(spe, a_request_is_checked_against_the_id_registers)
 	load_spe("spe_version=5");
 	assert_answer(NONE, 0, .config1 = 0x200, .config3 = 0x40);
 	assert_answer(SPE_FEATURE, 3, .config1 = 2, .config3 = 2);
+}
+
+/* Over two of the module's polls. */
+static uint64_t bytes_after_a_while(int fd)
+{
+	uint64_t read[2] = { sizeof(read) }; /* struct pmuraw_ioc_read, with one total */
+
+	spe_loop(22 * MILLION);
+	assert_true(ioctl(fd, PMURAW_IOC_READ, read) & PMURAW_ST_GAP);
+	return read[1];
+}
+
+TEST(spe, a_wrong_tail_only_costs_samples)
+{
+	static const uint64_t tails[] = { 1, PAGE - 1, PAGE + 1, UINT64_C(1) << 63, UINT64_MAX };
+	struct pmuraw_ring_page *page;
+	int fd;
+
+	load_spe("");
+	fd = open("/dev/pmuraw", O_RDWR | O_CLOEXEC);
+	assert_int_equal(configure(fd, (struct pmuraw_ioc_counter){ 0 }), 0);
+	page = mmap(NULL, 2 * PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, fd, PMURAW_MAP_RING(0));
+	assert_ptr_not_equal(page, MAP_FAILED);
+	assert_int_equal(ioctl(fd, PMURAW_IOC_START, 0), 0);
+	assert_int_equal(bytes_after_a_while(fd), PAGE);
+
+	for (size_t i = 0; i < LENGTH(tails); i++) {
+		page->aux_tail = tails[i];
+		assert_int_equal(bytes_after_a_while(fd), PAGE);
+	}
+	page->tail = page->head + 8;
+	page->aux_tail = PAGE;
+	assert_int_equal(bytes_after_a_while(fd), PAGE);
+	page->tail = page->head;
+	assert_int_equal(bytes_after_a_while(fd), 2 * PAGE);
+	munmap(page, 2 * PAGE);
+	close(fd);
 }
 
 TEST(spe, the_tool_describes_it)
