@@ -28,7 +28,7 @@ make demo        set up a Debian machine, and compare counts in an emulated arm6
 make test        set up a Debian machine, and run the tests on it and in guests
 make test-host   only the tests that need no guest
 make test-full   also every kernel with every CPU, and the slow tests
-make bench       the cost of reading a counter, beside perf_event's
+make bench       the cost of a read and of a sample beside perf_event's, and decoding
 make fuzz        each parser under libFuzzer, for FUZZ_SECONDS
 make lint        clang-format, clang-tidy, checkpatch, sparse and shellcheck
 make format      apply clang-format
