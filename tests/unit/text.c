@@ -23,6 +23,8 @@ static void assert_reads_as(const char *producer, const char *wanted)
 TEST(textfile, forms_of_one_text)
 {
 	assert_reads_as("printf 'a\\r\\nb\\r\\n'", "a\nb\n");
+	assert_reads_as("printf '\\033[1;32ma\\033[0m\\nb\\n'", "a\nb\n");
+	assert_reads_as("printf '```json\\na\\n```'", "a\n   ");
 	assert_reads_as("printf 'a\\rb\\r'", "a\nb\n");
 	assert_reads_as("printf '\\357\\273\\277a\\nb\\n' | gzip", "a\nb\n");
 	assert_reads_as("printf '\\377\\376a\\0\\n\\0b\\0\\n\\0'", "a\nb\n");

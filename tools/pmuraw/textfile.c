@@ -48,6 +48,22 @@ static void unify_line_ends(char *text)
 	*out = '\0';
 }
 
+static void drop_colours(char *text)
+{
+	char *out = text;
+
+	for (; *text; text++) {
+		size_t length =
+			strncmp(text, "\033[", 2) != 0 ? 0 : 2 + strspn(text + 2, "0123456789;");
+
+		if (length && strchr("mK", text[length]) && text[length])
+			text += length;
+		else
+			*out++ = *text;
+	}
+	*out = '\0';
+}
+
 /* Blanks a line that matches, which keeps the numbers of the others. */
 static void blank_line(char *line, const char *pattern)
 {
@@ -63,7 +79,7 @@ static void blank_line(char *line, const char *pattern)
 	free(copy);
 }
 
-/* The command that printed the text may stand above it, and the next prompt below. */
+/* The command that printed the text may stand above it, and the next prompt below; or fences. */
 static void drop_prompts(char *text)
 {
 	char *last = text + strlen(text);
@@ -72,9 +88,9 @@ static void drop_prompts(char *text)
 		last--;
 	while (last > text && last[-1] != '\n')
 		last--;
-	blank_line(last, PROMPT " *$");
+	blank_line(last, PROMPT " *$|^``` *$");
 	blank_line(text + strspn(text, "\n"),
-		   PROMPT " +(sudo )?(cat|zcat|type|more|less|adb|curl) ");
+		   PROMPT " +(sudo )?(cat|zcat|type|more|less|adb|curl) |^```[a-z]* *$");
 }
 
 char *clean_text(const char *bytes, size_t size)
@@ -90,6 +106,7 @@ char *clean_text(const char *bytes, size_t size)
 		return NULL;
 	}
 	unify_line_ends(text);
+	drop_colours(text);
 	drop_prompts(text);
 	return text;
 }
