@@ -1,15 +1,340 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "core/core.h"
+/*
+ * The family of uapi/pmuraw-netlink.h.
+ *
+ * A dump locks the CPUs inside generic netlink's locks. A notice is sent with
+ * the CPUs locked, so it takes none of those: only notice_lock, which is never
+ * held across registration.
+ */
+#include "compat/netlink.h"
 
-int pmuraw_netlink_init(void)
+#include <linux/module.h>
+#include <linux/pid_namespace.h>
+#include <linux/sched.h>
+#include <linux/slab.h>
+
+#include "core/arch.h"
+#include "core/holders.h"
+#include "uapi/pmuraw-netlink.h"
+
+/* Room for one CPU's message, with every counter that a mask can name in use. */
+#define CPU_MESSAGE_BYTES 8192
+#define LEVELS (PMURAW_CF_USER | PMURAW_CF_KERNEL | PMURAW_CF_HYP)
+
+static struct genl_family family;
+
+static DEFINE_MUTEX(notice_lock);
+static bool registered;
+/* Never 0, which netlink takes for no generation at all. */
+static u32 generation = 1;
+
+static int put_u64(struct sk_buff *skb, int attribute, u64 value)
 {
+	return nla_put_u64_64bit(skb, attribute, value, PMURAW_NL_UNIT_PAD);
+}
+
+/* This and the next two return true if there is no room. */
+static bool put_process(struct sk_buff *skb, pid_t owner)
+{
+	char name[TASK_COMM_LEN];
+	struct task_struct *task;
+	struct pid *pid;
+	pid_t number;
+
+	rcu_read_lock();
+	pid = find_pid_ns(owner, &init_pid_ns);
+	task = pid_task(pid, PIDTYPE_PID);
+	number = task ? pid_vnr(pid) : 0;
+	if (number)
+		get_task_comm(name, task);
+	rcu_read_unlock();
+
+	return number && (nla_put_u32(skb, PMURAW_NL_UNIT_PID, number) ||
+			  nla_put_string(skb, PMURAW_NL_UNIT_PROCESS, name));
+}
+
+static bool put_session(struct sk_buff *skb, const struct pmuraw_holding *holding)
+{
+	const struct pmuraw_session *session = holding->claim->session;
+	u32 flags = 0;
+
+	if (session->started)
+		flags |= PMURAW_NL_UNITF_STARTED;
+	if (holding->counter->request.period || session->unit == PMURAW_IOC_UNIT_SPE)
+		flags |= PMURAW_NL_UNITF_SAMPLING;
+	if (session->tasks)
+		flags |= PMURAW_NL_UNITF_TASKS;
+
+	return nla_put_u32(skb, PMURAW_NL_UNIT_FLAGS, flags) ||
+	       (holding->sharers && nla_put_u32(skb, PMURAW_NL_UNIT_SHARERS, holding->sharers)) ||
+	       put_process(skb, session->owner);
+}
+
+static bool put_event(struct sk_buff *skb, const struct pmuraw_holding *holding)
+{
+	return put_u64(skb, PMURAW_NL_UNIT_EVENT, holding->event) ||
+	       put_u64(skb, PMURAW_NL_UNIT_TYPE, holding->type) ||
+	       nla_put_u32(skb, PMURAW_NL_UNIT_LEVELS, holding->levels);
+}
+
+static enum pmuraw_nl_holder counter_holder(const struct pmuraw_holders *holders,
+					    unsigned int index)
+{
+	if (holders->counters[index].claim)
+		return PMURAW_NL_HOLDER_SESSION;
+	if (holders->counters[index].enabled)
+		return PMURAW_NL_HOLDER_FOREIGN;
+	return holders->cpu->info.usable & BIT_ULL(index) ? PMURAW_NL_HOLDER_FREE :
+							    PMURAW_NL_HOLDER_EXCLUDED;
+}
+
+static int put_counter(struct sk_buff *skb, const struct pmuraw_holders *holders,
+		       unsigned int index)
+{
+	const struct pmuraw_holding *holding = &holders->counters[index];
+	struct nlattr *nest = nla_nest_start(skb, PMURAW_NL_CPU_COUNTER | NLA_F_NESTED);
+
+	if (!nest || nla_put_u32(skb, PMURAW_NL_UNIT_INDEX, index) ||
+	    nla_put_u32(skb, PMURAW_NL_UNIT_HOLDER, counter_holder(holders, index)) ||
+	    (holding->described && put_event(skb, holding)) ||
+	    (holding->claim && put_session(skb, holding)))
+		return -EMSGSIZE;
+	nla_nest_end(skb, nest);
 	return 0;
 }
 
-void pmuraw_netlink_exit(void)
+static int put_counters(struct sk_buff *skb, struct pmuraw_cpu *cpu, struct pmuraw_holders *holders)
 {
+	unsigned int index;
+
+	memset(holders, 0, sizeof(*holders));
+	holders->cpu = cpu;
+	if (cpu->mode)
+		pmuraw_on_cpu(cpu, pmuraw_arch_find_holders, holders);
+
+	for (index = 0; index < ARRAY_SIZE(holders->counters); index++)
+		if (cpu->info.implemented & BIT_ULL(index) && put_counter(skb, holders, index))
+			return -EMSGSIZE;
+	return 0;
+}
+
+/* Negative if the CPU is not known to have SPE. */
+static int spe_holder(const struct pmuraw_cpu *cpu, struct pmuraw_holding *holding)
+{
+	const struct pmuraw_claim *claim;
+
+	list_for_each_entry(claim, &cpu->claims, node) {
+		if (claim->reserved && claim->session->unit == PMURAW_IOC_UNIT_SPE) {
+			holding->claim = claim;
+			holding->counter = claim->counters;
+			holding->levels = claim->counters->request.flags & LEVELS;
+			return PMURAW_NL_HOLDER_SESSION;
+		}
+	}
+
+	switch (cpu->info.spe_why) {
+	case PMURAW_WHY_NONE:
+		return PMURAW_NL_HOLDER_FREE;
+	case PMURAW_WHY_SPE_DRIVER_BOUND:
+	case PMURAW_WHY_SPE_OWNED_ABOVE:
+		return PMURAW_NL_HOLDER_FOREIGN;
+	case PMURAW_WHY_UNIT_EXCLUDED:
+	case PMURAW_WHY_SPE_ISOLATION:
+	case PMURAW_WHY_SPE_UNDESCRIBED:
+	case PMURAW_WHY_NO_INTERRUPT:
+		return PMURAW_NL_HOLDER_EXCLUDED;
+	default:
+		return -1;
+	}
+}
+
+static int put_spe(struct sk_buff *skb, const struct pmuraw_cpu *cpu)
+{
+	struct pmuraw_holding holding = {};
+	int holder = spe_holder(cpu, &holding);
+	struct nlattr *nest;
+
+	if (holder < 0)
+		return 0;
+
+	nest = nla_nest_start(skb, PMURAW_NL_CPU_SPE | NLA_F_NESTED);
+	if (!nest || nla_put_u32(skb, PMURAW_NL_UNIT_HOLDER, holder))
+		return -EMSGSIZE;
+	if (holding.claim &&
+	    (nla_put_u32(skb, PMURAW_NL_UNIT_LEVELS, holding.levels) || put_session(skb, &holding)))
+		return -EMSGSIZE;
+	nla_nest_end(skb, nest);
+	return 0;
+}
+
+static int put_message(struct sk_buff *skb, struct netlink_callback *cb, struct pmuraw_cpu *cpu,
+		       struct pmuraw_holders *holders)
+{
+	struct nlmsghdr *message = (struct nlmsghdr *)skb_tail_pointer(skb);
+	u32 flags = (cpu->online ? PMURAW_NL_CPUF_ONLINE : 0) |
+		    (pmuraw_arch_simulated ? PMURAW_NL_CPUF_SIMULATED : 0);
+	void *header = genlmsg_put(skb, NETLINK_CB(cb->skb).portid, cb->nlh->nlmsg_seq, &family,
+				   NLM_F_MULTI, PMURAW_NL_CMD_GET_CPU);
+
+	if (!header)
+		return -EMSGSIZE;
+
+	cb->seq = READ_ONCE(generation);
+	if (nla_put_u32(skb, PMURAW_NL_CPU_ID, cpu->id) ||
+	    nla_put_u32(skb, PMURAW_NL_CPU_GENERATION, cb->seq) ||
+	    nla_put_u32(skb, PMURAW_NL_CPU_FLAGS, flags) ||
+	    nla_put_u32(skb, PMURAW_NL_CPU_MODE,
+			cpu->mode ? cpu->mode->id : PMURAW_IOC_MODE_NONE) ||
+	    put_counters(skb, cpu, holders) || put_spe(skb, cpu)) {
+		genlmsg_cancel(skb, header);
+		return -EMSGSIZE;
+	}
+
+	/* Only now: a flag on a message that is cancelled would never be seen. */
+	nl_dump_check_consistent(cb, message);
+	genlmsg_end(skb, header);
+	return 0;
+}
+
+static bool is_chosen(const struct nlattr *mask, unsigned int id)
+{
+	return !mask || (id / 8 < nla_len(mask) && ((u8 *)nla_data(mask))[id / 8] & BIT(id % 8));
+}
+
+/* Fills one datagram. The CPUs are not locked in between, as a reader may take for ever. */
+static int dump_cpus(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	const struct nlattr *mask = nlmsg_find_attr(cb->nlh, GENL_HDRLEN, PMURAW_NL_REQUEST_CPUS);
+	struct pmuraw_holders *holders = kmalloc(sizeof(*holders), GFP_KERNEL);
+	unsigned int id;
+	int err = 0;
+
+	if (!holders)
+		return -ENOMEM;
+
+	pmuraw_lock_cpus();
+	for (id = cb->args[0]; id < nr_cpu_ids; id++) {
+		if (cpu_present(id) && is_chosen(mask, id))
+			err = put_message(skb, cb, per_cpu_ptr(&pmuraw_cpus, id), holders);
+		if (err)
+			break;
+	}
+	pmuraw_unlock_cpus();
+
+	kfree(holders);
+	cb->args[0] = id;
+	return skb->len ?: err;
+}
+
+/* netlink_capable() would excuse the opener whenever the sender names its destination. */
+static int check_permission(const struct sk_buff *request)
+{
+	const struct socket *socket = NETLINK_CB(request).sk->sk_socket;
+
+	if (!socket || !socket->file || !compat_opener_may_monitor(socket->file) ||
+	    !compat_may_monitor())
+		return -EACCES;
+	return compat_locked_down(LOCKDOWN_PERF) ? -EPERM : 0;
+}
+
+/* Kernels differ in how much of this they check, and the answer must not. */
+static int check_request(const struct nlmsghdr *message)
+{
+	const struct genlmsghdr *header = nlmsg_data(message);
+	const struct nlattr *attribute = nlmsg_attrdata(message, GENL_HDRLEN);
+	int left = nlmsg_attrlen(message, GENL_HDRLEN);
+	bool has_mask = false;
+
+	if (header->reserved ||
+	    message->nlmsg_flags & ~(NLM_F_REQUEST | NLM_F_ACK | NLM_F_ECHO | NLM_F_DUMP))
+		return -EINVAL;
+	if (header->version != PMURAW_NL_VERSION)
+		return -EPROTONOSUPPORT;
+
+	for (; nla_ok(attribute, left); attribute = nla_next(attribute, &left)) {
+		if (attribute->nla_type != PMURAW_NL_REQUEST_CPUS || has_mask)
+			return -EINVAL;
+		if (nla_len(attribute) > PMURAW_NL_MAX_MASK_BYTES)
+			return -ERANGE;
+		has_mask = true;
+	}
+	return left > 0 ? -EINVAL : 0;
+}
+
+static int start_dump(struct netlink_callback *cb)
+{
+	cb->min_dump_alloc = CPU_MESSAGE_BYTES;
+	return check_permission(cb->skb) ?: check_request(cb->nlh);
+}
+
+static const struct nla_policy request_policy[PMURAW_NL_REQUEST_END] = {
+	[PMURAW_NL_REQUEST_CPUS] = { .type = NLA_BINARY, .len = PMURAW_NL_MAX_MASK_BYTES },
+};
+
+static const struct genl_ops operations[] = {
+	{ .cmd = PMURAW_NL_CMD_GET_CPU, .start = start_dump, .dumpit = dump_cpus },
+};
+
+static const struct genl_multicast_group groups[] = {
+	{ .name = PMURAW_NL_GROUP },
+};
+
+static struct genl_family family = {
+	.name = PMURAW_NL_FAMILY,
+	.version = PMURAW_NL_VERSION,
+	.maxattr = PMURAW_NL_REQUEST_END - 1,
+	.module = THIS_MODULE,
+	.netnsok = true,
+	/* A dump that waits for hotplug must not hold up every other family. */
+	.parallel_ops = true,
+	.ops = operations,
+	.n_ops = ARRAY_SIZE(operations),
+	.mcgrps = groups,
+	.n_mcgrps = ARRAY_SIZE(groups),
+};
+
+/* Without memory there is no notice; the generation still shows the change. */
+static void send_notice(void)
+{
+	struct sk_buff *skb = genlmsg_new(0, GFP_KERNEL);
+	void *header = skb ? genlmsg_put(skb, 0, 0, &family, 0, PMURAW_NL_CMD_CHANGED) : NULL;
+
+	if (!header) {
+		nlmsg_free(skb);
+		return;
+	}
+	genlmsg_end(skb, header);
+	compat_genl_broadcast(&family, skb);
 }
 
 void pmuraw_netlink_notify(void)
 {
+	mutex_lock(&notice_lock);
+	WRITE_ONCE(generation, generation == U32_MAX ? 1 : generation + 1);
+	if (registered)
+		send_notice();
+	mutex_unlock(&notice_lock);
+}
+
+static void set_registered(bool value)
+{
+	mutex_lock(&notice_lock);
+	registered = value;
+	mutex_unlock(&notice_lock);
+}
+
+int pmuraw_netlink_init(void)
+{
+	int err;
+
+	compat_genl_set_policy(&family, request_policy);
+	err = genl_register_family(&family);
+	set_registered(!err);
+	return err;
+}
+
+void pmuraw_netlink_exit(void)
+{
+	set_registered(false);
+	genl_unregister_family(&family);
 }
