@@ -9,10 +9,8 @@
 
 _Static_assert((int)PMURAW_HOLDER_SESSION == PMURAW_NL_HOLDER_SESSION &&
 		       (int)PMURAW_HOLDER_FOREIGN == PMURAW_NL_HOLDER_FOREIGN &&
-		       (int)PMURAW_HOLDER_EXCLUDED == PMURAW_NL_HOLDER_EXCLUDED &&
-		       PMURAW_LEVEL_USER == PMURAW_CF_USER &&
-		       PMURAW_LEVEL_KERNEL == PMURAW_CF_KERNEL && PMURAW_LEVEL_HYP == PMURAW_CF_HYP,
-	       "holders and levels are passed on as they come");
+		       (int)PMURAW_HOLDER_EXCLUDED == PMURAW_NL_HOLDER_EXCLUDED,
+	       "holders are passed on as they come");
 
 struct status_cpu {
 	struct pmuraw_cpu_status view;
@@ -27,6 +25,13 @@ struct pmuraw_status {
 	struct status_cpu *cpus[PMURAW_MAX_CPUS];
 };
 
+static unsigned int levels_of(uint64_t flags)
+{
+	return (flags & PMURAW_CF_USER ? PMURAW_LEVEL_USER : 0) |
+	       (flags & PMURAW_CF_KERNEL ? PMURAW_LEVEL_KERNEL : 0) |
+	       (flags & PMURAW_CF_HYP ? PMURAW_LEVEL_HYP : 0);
+}
+
 static void fill_holding(struct pmuraw_holding *holding, struct attributes attributes)
 {
 	const struct nlattr *process = pmr_attributes_find(attributes, PMURAW_NL_UNIT_PROCESS);
@@ -35,7 +40,7 @@ static void fill_holding(struct pmuraw_holding *holding, struct attributes attri
 	*holding = (struct pmuraw_holding){
 		.holder = (enum pmuraw_holder)pmr_attributes_number(attributes,
 								    PMURAW_NL_UNIT_HOLDER),
-		.levels = (unsigned int)pmr_attributes_number(attributes, PMURAW_NL_UNIT_LEVELS),
+		.levels = levels_of(pmr_attributes_number(attributes, PMURAW_NL_UNIT_LEVELS)),
 		.has_event = pmr_attributes_find(attributes, PMURAW_NL_UNIT_EVENT),
 		.event = pmr_attributes_number(attributes, PMURAW_NL_UNIT_EVENT),
 		.type = pmr_attributes_number(attributes, PMURAW_NL_UNIT_TYPE),

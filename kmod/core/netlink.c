@@ -141,7 +141,6 @@ static int spe_holder(const struct pmuraw_cpu *cpu, struct pmuraw_holding *holdi
 	case PMURAW_WHY_UNIT_EXCLUDED:
 	case PMURAW_WHY_SPE_ISOLATION:
 	case PMURAW_WHY_SPE_UNDESCRIBED:
-	case PMURAW_WHY_NO_INTERRUPT:
 		return PMURAW_NL_HOLDER_EXCLUDED;
 	default:
 		return -1;

@@ -3,6 +3,7 @@
 #include <libmnl/libmnl.h>
 #include <linux/capability.h>
 #include <linux/genetlink.h>
+#include <pmuraw-sample.h>
 #include <pmuraw-status.h>
 #include <poll.h>
 #include <sched.h>
@@ -112,6 +113,46 @@ TEST(netlink, a_session_is_followed_through_its_life)
 
 	end_counting(&counting);
 	assert_int_equal(count_held(0, PMURAW_HOLDER_FREE), 7);
+}
+
+static void assert_shown_sampling(const char *event, unsigned int unit)
+{
+	struct pmuraw_sampling sampling = { .size = sizeof(sampling), .period = MILLION };
+	struct pmuraw_target target = on_cpus("0");
+	struct counting parsed = { 0 };
+	struct pmuraw_sampler *sampler;
+
+	target.size = sizeof(target);
+	target.backend = PMURAW_BACKEND_RAW;
+	assert_ok(pmuraw_machine_open(&parsed.machine));
+	assert_ok(pmuraw_events_new(parsed.machine, &parsed.events));
+	assert_ok(pmuraw_events_parse(parsed.events, event));
+	assert_ok(pmuraw_sampler_open(pmuraw_events_array(parsed.events), 1, &target, &sampling,
+				      &sampler));
+	assert_ok(pmuraw_sampler_start(sampler));
+
+	assert_true(holding_of(0, unit)->sampling && holding_of(0, unit)->started);
+	assert_int_equal(holding_of(0, unit)->pid, getpid());
+	assert_int_equal(holding_of(0, unit)->levels, PMURAW_LEVEL_USER);
+	assert_int_equal(count_held(0, PMURAW_HOLDER_SESSION), unit != PMURAW_HELD_SPE);
+	assert_contains(shell(0, "pmuraw status"), "), sampling the CPU\n");
+
+	pmuraw_sampler_close(sampler);
+	end_counting(&parsed);
+	assert_int_equal(holding_of(0, unit)->holder, PMURAW_HOLDER_FREE);
+}
+
+TEST(netlink, a_sampler_is_shown_as_one)
+{
+	assert_shown_sampling("cycles:u", CYCLE_COUNTER);
+}
+
+/* Needs the model of SPE. */
+TEST(netlink_spe, its_holder_has_no_counter)
+{
+	assert_shown_sampling("arm_spe_0//u", PMURAW_HELD_SPE);
+	assert_string_equal(string_at(shell_json(0, "pmuraw status -j"), "cpus.0.spe.holder"),
+			    "free");
 }
 
 TEST(netlink, excluded_counters_are_not_touched)
