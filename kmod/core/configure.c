@@ -311,7 +311,7 @@ struct pmuraw_session *pmuraw_session_create(const struct pmuraw_ioc_configure *
 	session->unit = config->unit;
 	session->samples = config->ring_bytes;
 	init_waitqueue_head(&session->readers);
-	session->owner = task_tgid_nr(current);
+	session->owner = get_pid(task_tgid(current));
 	session->nr_events = config->nr_events;
 	session->nr_counters = config->nr_counters;
 
@@ -341,5 +341,6 @@ void pmuraw_session_destroy(struct pmuraw_session *session)
 		pmuraw_tasks_destroy(session);
 	pmuraw_rings_uncharge(session);
 	free_page((unsigned long)session->page);
+	put_pid(session->owner);
 	kfree(session);
 }

@@ -123,7 +123,7 @@ struct pmuraw_tasks {
 struct pmuraw_session {
 	u32 flags;
 	enum pmuraw_ioc_unit unit;
-	pid_t owner; /* the process that configured it, in the first namespace */
+	struct pid *owner; /* the process that configured it */
 	unsigned int nr_events, nr_counters;
 	bool samples;
 	bool started;

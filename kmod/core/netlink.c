@@ -34,15 +34,13 @@ static int put_u64(struct sk_buff *skb, int attribute, u64 value)
 }
 
 /* This and the next two return true if there is no room. */
-static bool put_process(struct sk_buff *skb, pid_t owner)
+static bool put_process(struct sk_buff *skb, struct pid *pid)
 {
 	char name[TASK_COMM_LEN];
 	struct task_struct *task;
-	struct pid *pid;
 	pid_t number;
 
 	rcu_read_lock();
-	pid = find_pid_ns(owner, &init_pid_ns);
 	task = pid_task(pid, PIDTYPE_PID);
 	number = task ? pid_vnr(pid) : 0;
 	if (number)

@@ -77,6 +77,7 @@ enum pmuraw_support pmr_arm64_support(const struct pmuraw_machine *machine, int 
 /* terms.c: what stands between the slashes of pmu/.../. */
 int pmr_terms_apply(struct event *event, const char *pmu_name, const char *terms,
 		    const struct pmuraw_cpuset *cpus);
+int pmr_settings_apply(struct event *event, char *terms);
 int pmr_alias_find(struct event *event, const char *name);
 int pmr_alias_each(const struct pmuraw_machine *machine, pmuraw_name_fn *visit, void *context);
 bool pmr_parse_raw_number(const char *text, uint64_t *config);

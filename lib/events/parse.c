@@ -4,7 +4,7 @@
  *
  *	list  = item { "," item }
  *	item  = event | "{" event { "," event } "}" [ ":" modifiers ]
- *	event = name [ ":" modifiers ] | pmu "/" terms "/" [ [ ":" ] modifiers ]
+ *	event = name [ ":" modifiers ] | ( pmu | name ) "/" terms "/" [ [ ":" ] modifiers ]
  *	      | system ":" tracepoint [ ":" modifiers ]
  */
 #include <fnmatch.h>
@@ -125,7 +125,23 @@ static int parse_named(struct pmuraw_events *events, struct event *event, char *
 	return parse_tracepoint(events, event, text);
 }
 
-static int parse_with_terms(struct event *event, char *text)
+/* Before the slashes stands a PMU, or else an event. */
+static int apply_terms(const struct pmuraw_events *events, struct event *event, const char *name,
+		       char *terms)
+{
+	int found, err = pmr_terms_apply(event, name, terms, NULL);
+
+	if (err != -ENOENT || event->nr_encodings)
+		return err;
+
+	found = strchr(name, ':') ? pmr_tracepoint_find(event, name) :
+				    pmr_name_find(events, event, name);
+	if (found <= 0)
+		return found ? found : err;
+	return pmr_settings_apply(event, terms);
+}
+
+static int parse_with_terms(const struct pmuraw_events *events, struct event *event, char *text)
 {
 	char *terms = strchr(text, '/'), *end = strchr(terms + 1, '/');
 	int err;
@@ -135,7 +151,7 @@ static int parse_with_terms(struct event *event, char *text)
 
 	*terms++ = '\0';
 	*end++ = '\0';
-	err = pmr_terms_apply(event, text, terms, NULL);
+	err = apply_terms(events, event, text, terms);
 	return err ? err : apply_modifiers(event, end + (*end == ':'));
 }
 
@@ -188,7 +204,8 @@ static int parse_event(struct pmuraw_events *events, const char **cursor)
 		err = new_event(events, text, &event);
 	if (err)
 		return err;
-	return strchr(text, '/') ? parse_with_terms(event, text) : parse_named(events, event, text);
+	return strchr(text, '/') ? parse_with_terms(events, event, text) :
+				   parse_named(events, event, text);
 }
 
 static int join_group(struct event *event, unsigned int group, const char *modifiers)

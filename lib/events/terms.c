@@ -116,24 +116,58 @@ static const char *split_term(char *term)
 	return equals + 1;
 }
 
+/*
+ * The terms that any event takes. Returns 1 if @term is one of them, 0 with its
+ * number in *@value if not, or an error.
+ */
+static int apply_setting(struct event *event, const char *term, const char *text, uint64_t *value)
+{
+	*value = 1;
+	if (!text)
+		return 0;
+
+	if (!strcmp(term, "name"))
+		snprintf(event->name, sizeof(event->name), "%s", text);
+	else if (!parse_value(text, value))
+		return pmr_fail(-EINVAL, "%s=%s: give a decimal or 0x number of up to 64 bits",
+				term, text);
+	else if (!strcmp(term, "period"))
+		event->period = *value;
+	else if (!strcmp(term, "freq"))
+		event->frequency = *value;
+	else
+		return 0;
+	return 1;
+}
+
+/* For name/terms/, where the name has decided what is counted. */
+int pmr_settings_apply(struct event *event, char *terms)
+{
+	for (char *rest = *terms ? terms : NULL; rest;) {
+		char *term = strsep(&rest, ",");
+		uint64_t value;
+		int known = apply_setting(event, term, split_term(term), &value);
+
+		if (known < 0)
+			return known;
+		if (!known)
+			return pmr_fail(
+				-EINVAL,
+				"a named event takes period=, freq= and name=, but not '%s'; write PMU/TERMS/ for others",
+				term);
+	}
+	return 0;
+}
+
 /* Returns 1 if @term is one of the PMU's fields, 0 if not, or an error. */
 static int apply_field(struct builder *builder, const char *term, const char *text)
 {
 	char format[NAME_SIZE];
-	uint64_t value = 1;
+	uint64_t value;
+	int known = apply_setting(builder->event, term, text, &value);
 
-	if (text && !strcmp(term, "name")) {
-		snprintf(builder->event->name, sizeof(builder->event->name), "%s", text);
-		return 1;
-	}
-	if (text && !parse_value(text, &value))
-		return pmr_fail(-EINVAL, "%s=%s: give a decimal or 0x number of up to 64 bits",
-				term, text);
-
-	if (text && (!strcmp(term, "period") || !strcmp(term, "freq"))) {
-		*(*term == 'p' ? &builder->event->period : &builder->event->frequency) = value;
-		return 1;
-	}
+	if (known)
+		return known;
 	if (*term && read_format(builder, term, format, sizeof(format))) {
 		int err = deposit(builder->encoding, term, format, value);
 

@@ -123,6 +123,19 @@ TEST(events, other_pmus_follow_their_format)
 			 0x61);
 }
 
+TEST(events, a_named_event_takes_a_period)
+{
+	const struct pmuraw_event *const *list =
+		parse("cycles/period=1000,name=c/u,sched:sched_switch/freq=9/");
+
+	assert_int_equal(event_of(list[0])->period, 1000);
+	assert_string_equal(list[0]->name, "c");
+	assert_int_equal(list[0]->levels, PMURAW_LEVEL_USER);
+	assert_int_equal(event_of(list[1])->frequency, 9);
+	assert_int_equal(list[1]->kind, PMURAW_EVENT_TRACEPOINT);
+	assert_refused("cycles/event=8/", -EINVAL, "not 'event'");
+}
+
 TEST(events, tracepoints)
 {
 	assert_int_equal(event_of(parse("sched:sched_switch:k")[0])->encodings[0].config[0], 301);
