@@ -60,14 +60,16 @@ enum {
 	{ "cpu", required_argument, NULL, 'C' }
 #define EVENTS_FILE_OPTION \
 	{ "events-file", required_argument, NULL, OPTION_EVENTS_FILE }
-#define COUNTING_OPTIONS \
-	BASIC_OPTIONS, CPU_OPTIONS, EVENTS_FILE_OPTION, \
+#define MEASURING_OPTIONS \
+	CPU_OPTIONS, EVENTS_FILE_OPTION, \
 	{ "event", required_argument, NULL, 'e' }, \
 	{ "pid", required_argument, NULL, 'p' }, \
 	{ "tid", required_argument, NULL, 't' }, \
-	{ "repeat", required_argument, NULL, 'r' }, \
 	{ "backend", required_argument, NULL, OPTION_BACKEND }, \
 	{ "duration", required_argument, NULL, OPTION_DURATION }
+#define COUNTING_OPTIONS \
+	BASIC_OPTIONS, MEASURING_OPTIONS, \
+	{ "repeat", required_argument, NULL, 'r' }
 /* clang-format on */
 
 #define MAX_REPEATS 1000
@@ -129,7 +131,11 @@ void print_module_caveats(FILE *stream);
 
 /* output.c */
 FILE *output_open(const char *path);
-/* Puts the file in place; writing may go on. */
+/* The same for a file that only its owner may read. An earlier one is kept, as PATH.old. */
+FILE *output_open_recording(const char *path);
+/* Exits if anything could not be written. */
+void output_flush(FILE *stream);
+/* Puts the open files in place; writing may go on. */
 void output_publish(void);
 void output_close(FILE *stream);
 

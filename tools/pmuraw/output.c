@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* An output file that replaces an earlier one only once it is whole. */
+/* Output files that replace earlier ones only once they are whole. */
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -7,27 +7,38 @@
 
 #include "cli.h"
 
-static const char *final_path;
-static char *draft_path;
+struct output {
+	struct output *next;
+	FILE *stream; /* NULL once it is closed */
+	char *path;
+	char *draft; /* NULL if it is written in place, or has been put there */
+	bool recording;
+};
 
-static void discard_draft(void)
+static struct output *outputs;
+
+static void discard_drafts(void)
 {
-	if (draft_path)
-		unlink(draft_path);
+	for (const struct output *output = outputs; output; output = output->next)
+		if (output->draft)
+			unlink(output->draft);
 }
 
-static int open_draft(const char *path, const struct stat *earlier)
+static int open_draft(struct output *output, const struct stat *earlier)
 {
+	mode_t mode = earlier ? earlier->st_mode & 0777 : 0666;
+	char *draft;
 	int fd;
 
-	if (earlier && access(path, W_OK))
+	if (earlier && access(output->path, W_OK))
 		return -1;
 
-	draft_path = format("%s.%d.tmp", path, getpid());
-	fd = open(draft_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-		  earlier ? earlier->st_mode & 0777 : 0666);
+	draft = format("%s.%d.tmp", output->path, getpid());
+	fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, output->recording ? 0600 : mode);
 	if (fd >= 0)
-		atexit(discard_draft);
+		output->draft = draft;
+	else
+		free(draft);
 	return fd;
 }
 
@@ -39,45 +50,107 @@ static bool is_descriptor(const char *path)
 }
 
 /* "-" is standard output. A device or a pipe is written in place, and a link is followed. */
-FILE *output_open(const char *path)
+static FILE *open_output(const char *path, bool recording)
 {
+	struct output *output;
 	struct stat earlier;
 	bool exists = !stat(path, &earlier);
-	char *target;
+	bool in_place = exists && (!S_ISREG(earlier.st_mode) || is_descriptor(path));
 	int fd;
 
 	if (!strcmp(path, "-"))
 		return stdout;
 
-	if (exists && (!S_ISREG(earlier.st_mode) || is_descriptor(path))) {
-		final_path = path;
-		fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-	} else {
-		target = realpath(path, NULL);
-		final_path = target ? target : path;
-		fd = open_draft(final_path, exists ? &earlier : NULL);
-	}
+	if (!outputs)
+		atexit(discard_drafts);
+	output = allocate(1, sizeof(*output));
+	*output = (struct output){ .next = outputs, .recording = recording };
+	outputs = output;
+
+	output->path = in_place ? NULL : realpath(path, NULL);
+	if (!output->path)
+		output->path = format("%s", path);
+	fd = in_place ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) :
+			open_draft(output, exists ? &earlier : NULL);
 	if (fd < 0)
-		die(STATUS_USAGE, "cannot write %s: %s; choose another file", path,
+		die(errno == ENOSPC ? STATUS_CANNOT : STATUS_USAGE,
+		    "cannot write %s: %s; choose another file", path, strerror(errno));
+	output->stream = allocated(fdopen(fd, "w"));
+	return output->stream;
+}
+
+FILE *output_open(const char *path)
+{
+	return open_output(path, false);
+}
+
+FILE *output_open_recording(const char *path)
+{
+	return open_output(path, true);
+}
+
+/* NULL for a standard stream. */
+static struct output *output_of(const FILE *stream)
+{
+	struct output *output = outputs;
+
+	while (output && output->stream != stream)
+		output = output->next;
+	return output;
+}
+
+static void keep_earlier(const char *path)
+{
+	char *old = format("%s.old", path);
+
+	if (rename(path, old) && errno != ENOENT)
+		die(STATUS_CANNOT, "cannot keep %s as %s: %s; move it, or choose another file",
+		    path, old, strerror(errno));
+	free(old);
+}
+
+static void publish(struct output *output)
+{
+	if (!output->draft)
+		return;
+
+	if (output->recording)
+		keep_earlier(output->path);
+	if (rename(output->draft, output->path))
+		die(STATUS_CANNOT, "cannot replace %s: %s; choose another file", output->path,
 		    strerror(errno));
-	return allocated(fdopen(fd, "w"));
+	free(output->draft);
+	output->draft = NULL;
 }
 
 void output_publish(void)
 {
-	if (draft_path && rename(draft_path, final_path))
-		die(STATUS_CANNOT, "cannot replace %s: %s; choose another file", final_path,
-		    strerror(errno));
-	free(draft_path);
-	draft_path = NULL;
+	for (struct output *output = outputs; output; output = output->next)
+		publish(output);
+}
+
+static _Noreturn void fail_to_write(const struct output *output)
+{
+	die(STATUS_CANNOT, "cannot write %s: %s; make room, or write elsewhere",
+	    output ? output->path : "the output", strerror(errno));
+}
+
+void output_flush(FILE *stream)
+{
+	if (fflush(stream) || ferror(stream))
+		fail_to_write(output_of(stream));
 }
 
 void output_close(FILE *stream)
 {
-	bool standard = stream == stdout || stream == stderr;
+	struct output *output = output_of(stream);
 
-	if (fflush(stream) || ferror(stream) || (!standard && fclose(stream)))
-		die(STATUS_CANNOT, "cannot write %s: %s; make room, or write elsewhere",
-		    standard ? "the output" : final_path, strerror(errno));
-	output_publish();
+	output_flush(stream);
+	if (!output)
+		return;
+
+	output->stream = NULL;
+	if (fclose(stream))
+		fail_to_write(output);
+	publish(output);
 }

@@ -3,7 +3,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
+#include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -44,7 +46,7 @@ void watch_prepare(struct watch *watch, const struct options *options)
 {
 	int go[2], report[2];
 
-	*watch = (struct watch){ .options = options };
+	*watch = (struct watch){ .options = options, .wake = -1 };
 	block_signals();
 	if (!options->command)
 		return;
@@ -144,9 +146,8 @@ static bool has_ended(struct watch *watch)
 	       !any_running(&options->threads, false);
 }
 
-static void sleep_for(struct watch *watch, uint64_t ns)
+static void take_signal(struct watch *watch, struct timespec timeout)
 {
-	struct timespec timeout = { (time_t)(ns / NS_PER_S), (long)(ns % NS_PER_S) };
 	siginfo_t info;
 	int caught = sigtimedwait(&awaited, &info, &timeout);
 
@@ -156,6 +157,36 @@ static void sleep_for(struct watch *watch, uint64_t ns)
 	/* The terminal has signalled the command already; a kill(1) has not. */
 	if (watch->child && info.si_code == SI_USER)
 		kill(watch->child, caught);
+}
+
+/* Leaves a signal pending. */
+static bool becomes_readable(int fd, struct timespec timeout)
+{
+	static int signals = -1;
+	struct pollfd polled[2] = { { .fd = fd, .events = POLLIN }, { .events = POLLIN } };
+
+	if (signals < 0)
+		signals = signalfd(-1, &awaited, SFD_CLOEXEC);
+	if (signals < 0)
+		die(STATUS_CANNOT, "cannot wait for signals: %s; raise 'ulimit -n'",
+		    strerror(errno));
+	polled[1].fd = signals;
+	return ppoll(polled, ARRAY_SIZE(polled), &timeout, NULL) > 0 && polled[0].revents;
+}
+
+/* Returns whether the caller has something to attend to. */
+static bool sleep_for(struct watch *watch, uint64_t ns)
+{
+	struct timespec timeout = { (time_t)(ns / NS_PER_S), (long)(ns % NS_PER_S) };
+	bool readable;
+
+	if (watch->wake < 0) {
+		take_signal(watch, timeout);
+		return false;
+	}
+	readable = becomes_readable(watch->wake, timeout);
+	take_signal(watch, (struct timespec){ 0 });
+	return readable || watch->interrupted;
 }
 
 static uint64_t earlier(uint64_t a, uint64_t b)
@@ -175,7 +206,8 @@ bool watch_wait(struct watch *watch, uint64_t until_ns)
 
 		if (now >= end_ns || now >= until_ns)
 			return now >= end_ns;
-		sleep_for(watch, earlier(earlier(end_ns, until_ns) - now, longest));
+		if (sleep_for(watch, earlier(earlier(end_ns, until_ns) - now, longest)))
+			return false;
 	}
 	return true;
 }

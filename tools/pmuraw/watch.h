@@ -12,6 +12,7 @@ struct watch {
 	pid_t child; /* 0 if there is none, or no longer */
 	int go, report; /* pipes to and from it, until it has called exec */
 	int status; /* its exit status, as a shell gives it */
+	int wake; /* a descriptor that also ends a wait when it is readable, or -1 */
 	uint64_t start_ns;
 	bool interrupted;
 };
@@ -21,7 +22,7 @@ void watch_prepare(struct watch *watch, const struct options *options);
 /* The command and all its descendants, from its exec on. */
 struct pmuraw_target watch_target(const struct watch *watch);
 void watch_start(struct watch *watch);
-/* Returns true once it is over, or false at @until_ns. */
+/* Returns true once it is over, or false at @until_ns. With @wake, Ctrl-C also returns. */
 bool watch_wait(struct watch *watch, uint64_t until_ns);
 /* Ends a command that has outlasted --duration. */
 void watch_finish(struct watch *watch);
