@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* A recording from start to end: moves records from the rings into the file, in rounds. */
+#include <signal.h>
+#include <time.h>
+
+#include "record/record.h"
+
+/* Files must be read for their build IDs while they exist, and /proc while the tasks do. */
+#define ROUND_NS (500 * NS_PER_MS)
+#define ROUND_WITHOUT_PERF_NS (10 * NS_PER_MS)
+#define INTERRUPT_GRACE_NS NS_PER_S
+
+static struct watch *running;
+
+uint64_t sample_clock_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC_RAW, &now);
+	return (uint64_t)now.tv_sec * NS_PER_S + (uint64_t)now.tv_nsec;
+}
+
+static void note_sample_time(struct recording *rec, uint64_t ns)
+{
+	if (!rec->first_sample_ns || ns < rec->first_sample_ns)
+		rec->first_sample_ns = ns;
+	if (ns > rec->last_sample_ns)
+		rec->last_sample_ns = ns;
+}
+
+/*
+ * At the end of a round, perf sorts and releases all that is no later than the
+ * round before. What is found in /proc is dated to the start of that round, at
+ * @previous_ns: before the samples that need it, and after all that is released.
+ * Returns when this round began.
+ */
+static uint64_t take_round(struct recording *rec, uint64_t previous_ns)
+{
+	uint64_t began_ns = sample_clock_ns(), size = rec->size;
+	const struct pmuraw_record *record;
+	int result;
+
+	while ((result = pmuraw_sampler_next(rec->sampler, &record)) > 0) {
+		if (record->kind == PMURAW_RECORD_SAMPLE)
+			note_sample_time(rec, record->time_ns);
+		write_record(rec, record);
+		notice_tasks(rec, record);
+	}
+	check(result);
+	describe_noticed(rec, previous_ns);
+
+	if (rec->size != size) {
+		begin_record(rec, RECORD_FINISHED_ROUND, 0);
+		end_record(rec);
+	}
+	return began_ns;
+}
+
+/* If the recording fails, its command is not left behind. */
+static void end_command(void)
+{
+	running->wake = -1;
+	watch_finish(running);
+}
+
+static void sample(struct recording *rec)
+{
+	uint64_t interval = perf_reports_tasks(rec) ? ROUND_NS : ROUND_WITHOUT_PERF_NS;
+	uint64_t round_ns = sample_clock_ns();
+	struct watch *watch = &rec->watch;
+
+	check(pmuraw_sampler_start(rec->sampler));
+	watch_start(watch);
+	running = watch;
+	atexit(end_command);
+
+	watch->wake = pmuraw_sampler_fd(rec->sampler);
+	while (!watch_wait(watch, now_ns() + interval) && !watch->interrupted)
+		round_ns = take_round(rec, round_ns);
+	watch->wake = -1;
+
+	check(pmuraw_sampler_stop(rec->sampler));
+	take_round(rec, round_ns);
+}
+
+void capture(struct recording *rec)
+{
+	watch_prepare(&rec->watch, &rec->options);
+	rec->command = rec->watch.child;
+	/* After the fork, so that only here 'ulimit -f' is an error like a full disk. */
+	signal(SIGXFSZ, SIG_IGN);
+	open_sampler(rec);
+	gather_tracing_data(rec);
+
+	file_open(rec);
+	file_begin(rec);
+	write_id_index(rec);
+	if (rec->spe)
+		spe_begin(rec);
+	describe_kernel(rec);
+	describe_targets(rec);
+	output_flush(rec->file);
+
+	sample(rec);
+
+	write_lost_totals(rec);
+	if (rec->spe)
+		spe_finish(rec);
+	gather_features(rec);
+	file_finish(rec);
+
+	if (rec->watch.interrupted)
+		watch_wait(&rec->watch, now_ns() + INTERRUPT_GRACE_NS);
+	watch_finish(&rec->watch);
+}

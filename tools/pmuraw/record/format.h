@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The numbers of perf.data that the kernel's header lacks. All is in the writer's byte order. */
+#ifndef PMURAW_RECORD_FORMAT_H
+#define PMURAW_RECORD_FORMAT_H
+
+#include <linux/perf_event.h>
+#include <stdint.h>
+
+#define FILE_MAGIC UINT64_C(0x32454c4946524550) /* "PERFILE2" */
+
+/* Perf refuses an attr longer than its own, and needs nothing past this to read samples. */
+#define FILE_ATTR_SIZE PERF_ATTR_SIZE_VER5
+
+struct file_section {
+	uint64_t offset, size;
+};
+
+struct file_header {
+	uint64_t magic, size;
+	uint64_t attr_size; /* of an attr and the section of its IDs */
+	struct file_section attrs, data, unused;
+	uint64_t features[4];
+};
+
+/* The data is followed by one section for each bit in file_header.features. */
+enum file_feature {
+	FEATURE_TRACING_DATA = 1,
+	FEATURE_BUILD_ID = 2,
+	FEATURE_HOSTNAME = 3,
+	FEATURE_OSRELEASE = 4,
+	FEATURE_VERSION = 5,
+	FEATURE_ARCH = 6,
+	FEATURE_NRCPUS = 7,
+	FEATURE_CPUDESC = 8,
+	FEATURE_CPUID = 9,
+	FEATURE_TOTAL_MEM = 10,
+	FEATURE_CMDLINE = 11,
+	FEATURE_EVENT_DESC = 12,
+	FEATURE_PMU_MAPPINGS = 16,
+	FEATURE_AUXTRACE = 18,
+	FEATURE_SAMPLE_TIME = 21,
+	FEATURE_CLOCKID = 23,
+	FEATURE_CLOCK_DATA = 29,
+	NR_FEATURES,
+};
+
+/* Records that the recorder makes, not the kernel. They end with no sample ID. */
+enum file_record {
+	RECORD_FINISHED_ROUND = 68,
+	RECORD_ID_INDEX = 69,
+	RECORD_AUXTRACE_INFO = 70,
+	RECORD_AUXTRACE = 71,
+	RECORD_TIME_CONV = 79,
+};
+
+#define AUXTRACE_ARM_SPE 4
+#define BUILD_ID_MAX 20
+#define MISC_BUILD_ID_SIZE (1U << 15)
+#define KERNEL_NAME "[kernel.kallsyms]"
+
+/* The PID of the kernel's mappings, and a CPU or a task that is not known. */
+#define NOBODY (-1)
+
+#endif /* PMURAW_RECORD_FORMAT_H */

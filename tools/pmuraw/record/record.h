@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* pmuraw record: what its parts share. */
+#ifndef PMURAW_RECORD_H
+#define PMURAW_RECORD_H
+
+#include <pmuraw-sample.h>
+
+#include "record/bytes.h"
+#include "record/format.h"
+#include "watch.h"
+
+/* An event, as the file has it. */
+struct recorded {
+	const char *name;
+	const struct pmuraw_sampled *sampled;
+	struct perf_event_attr attr; /* its first FILE_ATTR_SIZE bytes */
+	bool is_spe, samples_kernel;
+	uint64_t gaps;
+	uint64_t declared_lost; /* what the file's LOST_SAMPLES records add up to */
+};
+
+/* One moment, on the generic counter and on the samples' clock. */
+struct moment {
+	uint64_t ticks, ns;
+};
+
+struct recording {
+	struct options options;
+	struct pmuraw_sampling sampling;
+	const char *path, *raw_path;
+	bool no_inherit, quiet;
+
+	struct watch watch;
+	pid_t command; /* its PID, which outlasts it here */
+	struct pmuraw_events *catalog;
+	struct pmuraw_sampler *sampler;
+	struct recorded *events;
+	size_t nr_asked, nr_events; /* one more, if perf reports tasks and mappings */
+	const struct recorded *spe; /* NULL if no event is SPE's */
+	uint64_t first_sample_ns, last_sample_ns;
+
+	/* file.c */
+	FILE *file;
+	uint64_t size;
+	struct file_header header;
+	struct bytes record; /* the one that is being put together */
+	struct bytes features[NR_FEATURES];
+
+	/* spe.c */
+	FILE *raw;
+	struct bytes aux_index;
+	struct moment origin;
+	uint64_t conversion_offset;
+
+	/* tasks.c and buildid.c: trees of tsearch() */
+	void *processes, *binaries;
+	struct pids to_scan;
+};
+
+static inline bool perf_reports_tasks(const struct recording *rec)
+{
+	return rec->nr_events > rec->nr_asked;
+}
+
+/* events.c */
+void choose_sampled_events(struct recording *rec);
+void open_sampler(struct recording *rec);
+
+/* capture.c */
+void capture(struct recording *rec);
+uint64_t sample_clock_ns(void);
+
+/* file.c */
+void file_open(struct recording *rec);
+void file_begin(struct recording *rec);
+void file_write(struct recording *rec, const void *data, size_t size);
+void file_rewrite(struct recording *rec, uint64_t offset, const void *data, size_t size);
+/* Returns where the body goes. */
+struct bytes *begin_record(struct recording *rec, uint32_t type, uint16_t misc);
+/* Fills in the size. */
+const struct bytes *seal_record(struct recording *rec);
+void end_record(struct recording *rec);
+void file_finish(struct recording *rec);
+
+/* encode.c */
+void write_record(struct recording *rec, const struct pmuraw_record *record);
+/* Ends a record of one of the kernel's types with the event, task, time and CPU of @origin. */
+void end_record_from(struct recording *rec, const struct pmuraw_record *origin);
+/* The origin of what the recorder found out by itself. Perf takes a time of 0 as the start. */
+struct pmuraw_record own_origin(const struct recording *rec, pid_t pid, pid_t tid, uint64_t ns);
+void write_id_index(struct recording *rec);
+void write_lost_totals(struct recording *rec);
+
+/* tasks.c */
+void describe_targets(struct recording *rec);
+/* Notes what a record says, or shows to be missing, of tasks and their files. */
+void notice_tasks(struct recording *rec, const struct pmuraw_record *record);
+/* Writes what is new about the processes noticed, as having happened at @ns. */
+void describe_noticed(struct recording *rec, uint64_t ns);
+
+/* kernel.c */
+void describe_kernel(struct recording *rec);
+
+/* buildid.c */
+void add_file_build_id(struct recording *rec, pid_t pid, const char *path);
+void add_kernel_build_id(struct recording *rec, const char *name, const char *notes_path);
+
+/* spe.c */
+void spe_begin(struct recording *rec);
+void spe_write_aux(struct recording *rec, const struct pmuraw_record *record);
+void spe_write_switch(struct recording *rec, const struct pmuraw_record *record);
+void spe_finish(struct recording *rec);
+
+/* features.c */
+void gather_features(struct recording *rec);
+/* A type that none of the kernel's PMUs has. */
+uint32_t unused_pmu_type(void);
+
+/* tracing.c */
+void gather_tracing_data(struct recording *rec);
+
+/* summary.c */
+void print_summary(const struct recording *rec);
+/* The back end and mode of an event, and what happened to it, in words. */
+void print_source(FILE *stream, const struct recorded *event);
+
+#endif /* PMURAW_RECORD_H */
