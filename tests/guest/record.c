@@ -1,0 +1,357 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* pmuraw record, read back by the guest's perf. */
+#include <dlfcn.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include "guest/guest.h"
+
+#define RECORD "pmuraw record --json "
+#define CYCLES RECORD "-e cycles:u -c 100000 "
+#define SPE RECORD "-e arm_spe_0/load_filter=1,jitter=1/u -c 4096 "
+#define PERIOD 100000
+#define NOINLINE __attribute__((noinline))
+/* Keeps the caller's frame on the stack. */
+#define NO_TAIL_CALL() __asm__ __volatile__("")
+
+/* Not zero, so that it is mapped from the file and has a symbol. */
+static volatile uint64_t table[512] = { 1 };
+
+static NOINLINE void inner(uint64_t rounds)
+{
+	spin(rounds);
+	NO_TAIL_CALL();
+}
+
+static NOINLINE void middle(uint64_t rounds)
+{
+	inner(rounds);
+	NO_TAIL_CALL();
+}
+
+static NOINLINE void outer(uint64_t rounds)
+{
+	middle(rounds);
+	NO_TAIL_CALL();
+}
+
+static NOINLINE void read_table(uint64_t rounds)
+{
+	for (uint64_t i = 0; i < rounds; i++)
+		(void)table[i % LENGTH(table)];
+}
+
+static void call_a_library(uint64_t rounds)
+{
+	static const char bytes[4096];
+	unsigned long (*sum)(unsigned long start, const char *bytes, unsigned int size) =
+		dlsym(dlopen("libz.so.1", RTLD_NOW), "adler32");
+
+	for (uint64_t i = 0; i < rounds; i++)
+		sum(1, bytes, sizeof(bytes));
+}
+
+/* Runs a command to which the kernel seems to have been built without perf_event. */
+static void run_without_perf(char **command)
+{
+	struct sock_filter filter[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_perf_event_open, 0, 1),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+	};
+	struct sock_fprog program = { LENGTH(filter), filter };
+
+	if (!prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program))
+		execvp(command[0], command);
+	exit(127);
+}
+
+/* More commands to sample: "guest nest|load|dlopen ROUNDS", and "guest noperf COMMAND...". */
+__attribute__((constructor)) static void run_workload(int argc, char **argv)
+{
+	if (argc < 3)
+		return;
+
+	if (!strcmp(argv[1], "nest"))
+		outer(strtoull(argv[2], NULL, 10));
+	else if (!strcmp(argv[1], "load"))
+		read_table(strtoull(argv[2], NULL, 10));
+	else if (!strcmp(argv[1], "dlopen"))
+		call_a_library(strtoull(argv[2], NULL, 10));
+	else if (!strcmp(argv[1], "noperf"))
+		run_without_perf(argv + 2);
+	else
+		return;
+	exit(0);
+}
+
+/* Counts the lines of perf script that match. The guest has no addr2line to find inlined code. */
+static int64_t lines(const char *options, const char *pattern)
+{
+	shell(0,
+	      "perf script --no-inline %s >/tmp/script 2>/tmp/warnings || { cat /tmp/warnings; false; }",
+	      options);
+	return strtoll(shell(0, "grep -c -e '%s' /tmp/script || true", pattern), NULL, 10);
+}
+
+static int64_t samples_in_spin(const char *command)
+{
+	char pattern[64];
+
+	snprintf(pattern, sizeof(pattern), "^ *%s  *[0-9a-f]* spin$", command);
+	return lines("-G -F comm,ip,sym", pattern);
+}
+
+static const char *booted_mode_name(void)
+{
+	return booted_mode() == PMURAW_MODE_OWNER ? "owner" : "shared";
+}
+
+TEST(record, forty_million_cycles_are_400_samples)
+{
+	/* The program's start is counted too, and takes its share of the samples. */
+	int64_t cycles =
+		integer_at(shell_json(0, "pmuraw stat --json -o - -e cycles:u guest nest 20000000"),
+			   "counts.0.value");
+	json_t *result = shell_json(0, CYCLES "guest nest 20000000");
+	int64_t in_spin = samples_in_spin("guest");
+	char row[64];
+
+	assert_int_equal(integer_at(result, "samples"), cycles / PERIOD);
+	assert_int_equal(integer_at(result, "events.0.taken"), cycles / PERIOD);
+	assert_int_equal(lines("-F period,event", " 100000 cycles:u:"), cycles / PERIOD);
+	assert_string_equal(string_at(result, "events.0.backend"), "raw");
+	assert_string_equal(string_at(result, "events.0.mode"), booted_mode_name());
+	assert_int_equal(json_array_size(at(result, "advice")), 0);
+
+	assert_in_range(in_spin, 399, 401);
+	snprintf(row, sizeof(row), " %ld guest [.] spin", in_spin);
+	assert_contains(shell(0, "perf report --stdio -n --sort dso,sym | tr -s ' '"), row);
+	snprintf(row, sizeof(row), "cycles:u: raw back end, %s mode", booted_mode_name());
+	assert_contains(shell(0, "perf report --header-only | grep cpudesc"), row);
+}
+
+TEST(record, the_default_is_cycles_with_the_kernel_and_its_symbols)
+{
+	json_t *result =
+		shell_json(0, RECORD "-g dd if=/dev/zero of=/dev/null count=30000 status=none");
+
+	assert_string_equal(string_at(result, "events.0.event"), "cycles");
+	assert_true(lines("-F ip,sym,dso", " vfs_read (.kernel.kallsyms.)") > 0);
+	assert_int_equal(lines("-G -F ip,sym", "ffff[0-9a-f]\\{12\\} .unknown"), 0);
+	assert_contains(shell(0, "perf script --show-mmap-events | grep MMAP"), "x [pmuraw");
+	shell(0, "perf buildid-list | grep -x \"$(perf buildid-list -k) .kernel.kallsyms.\"");
+}
+
+TEST(record, call_chains_lead_to_the_callers)
+{
+	int64_t in_spin;
+
+	shell_json(0, CYCLES "-g -d guest nest 5000000");
+	in_spin = samples_in_spin("guest");
+	assert_in_range(in_spin, 99, 101);
+	assert_int_equal(lines("-F ip,sym", " middle$"), in_spin);
+	assert_int_equal(lines("-F ip,sym", " outer$"), in_spin);
+}
+
+TEST(record, what_is_already_running_has_symbols)
+{
+	static const char *const targets[] = { "-p $pid", "-t $pid", "-a", "-C 0" };
+	pid_t neighbour = start_neighbour();
+
+	for (size_t i = 0; i < LENGTH(targets); i++) {
+		json_t *result = shell_json(0, "pid=%d; " CYCLES "%s --duration 20ms", neighbour,
+					    targets[i]);
+		char pattern[64];
+
+		/* The compiler may have copied the loop into its caller. */
+		snprintf(pattern, sizeof(pattern), "guest  *%d .* \\(spin\\|start_neighbour\\)$",
+			 neighbour);
+		kill(neighbour, SIGSTOP);
+		assert_in_range(lines("-F comm,pid,ip,sym", pattern), 100,
+				integer_at(result, "samples"));
+		assert_int_equal(lines("-F ip,dso", "unknown"), 0);
+		kill(neighbour, SIGCONT);
+	}
+	stop_child(neighbour);
+	assert_contains(shell(0, "perf buildid-list"), " /work/guest\n");
+}
+
+TEST(record, short_lived_children_and_dlopen_have_symbols)
+{
+	const char *script = "sh -c 'for i in 1 2 3; do guest nest 500000; done; guest dlopen 500'";
+
+	shell_json(0, CYCLES "%s", script);
+	assert_in_range(samples_in_spin("guest"), 3 * 9, 3 * 11);
+	assert_true(lines("-F ip,sym,dso", " adler32.*libz.so") > 10);
+	assert_int_equal(lines("-F ip,dso", "unknown"), 0);
+	assert_contains(shell(0, "perf buildid-list"), "/libz.so.1\n");
+
+	shell_json(0, RECORD "-i -e cycles:u -c 100000 %s", "sh -c 'guest nest 500000; :'");
+	assert_int_equal(samples_in_spin("guest"), 0);
+}
+
+TEST(record, both_back_ends_share_a_file)
+{
+	json_t *result =
+		shell_json(0, RECORD "-e cycles:u,sched:sched_process_fork guest family 1000000");
+
+	assert_string_equal(string_at(result, "events.0.backend"), "raw");
+	assert_string_equal(string_at(result, "events.1.backend"), "perf");
+	assert_int_equal(lines("", " cycles:u:"), integer_at(result, "events.0.samples"));
+	assert_int_equal(lines("", "sched_process_fork.*child_comm=guest"), FAMILY_SIZE - 1);
+}
+
+TEST(record, the_perf_back_end_copies_stacks)
+{
+	shell_json(0,
+		   RECORD "-e cpu-clock:u -c 1000000 --call-graph dwarf,4096 guest nest 5000000");
+	assert_true(samples_in_spin("guest") >= 9);
+	/* Only unwinding finds the caller of a leaf. */
+	assert_int_equal(lines("-F ip,sym", " inner$"), samples_in_spin("guest"));
+	assert_contains(shell(0, "perf evlist -v"), "sample_stack_user: 4096");
+}
+
+TEST(record, a_stalled_ring_of_one_page_loses_nothing_uncounted)
+{
+	json_t *result = shell_json(
+		0, CYCLES "-m 1 sh -c 'kill -STOP $PPID; guest nest 20000000; kill -CONT $PPID'");
+	char total[64];
+
+	assert_true(integer_at(result, "lost") > 200);
+	assert_int_equal(integer_at(result, "samples") + integer_at(result, "lost"),
+			 integer_at(result, "events.0.taken"));
+	assert_contains(string_at(result, "advice.0"), "-m");
+	assert_int_equal(lines("-F event", "cycles:u"), integer_at(result, "samples"));
+	snprintf(total, sizeof(total), "Total Lost Samples: %ld\n", integer_at(result, "lost"));
+	assert_contains(shell(0, "perf report --stdio 2>&1"), total);
+}
+
+TEST(record, too_short_a_period_is_throttled_and_says_so)
+{
+	json_t *result = shell_json(0, RECORD "-e cycles:u -c 100 guest nest 5000000");
+
+	assert_true(integer_at(result, "throttles") > 0);
+	assert_contains(shell(0, "perf report --header-only | grep cpudesc"), "[throttled]");
+	assert_int_equal(strtoll(shell(0, "perf report --stats | awk '/ THROTTLE/ { print $3 }'"),
+				 NULL, 10),
+			 integer_at(result, "throttles"));
+}
+
+/* As a terminal does it: to the whole process group. */
+TEST(record, ctrl_c_finishes_the_file)
+{
+	pid_t recorder = fork();
+	int status;
+
+	if (!recorder) {
+		setpgid(0, 0);
+		signal(SIGINT, SIG_DFL);
+		execlp("pmuraw", "pmuraw", "record", "-q", "-e", "cycles:u", "-c", "100000", "sh",
+		       "-c", "guest nest 5000000; kill -INT 0; sleep 600", NULL);
+		_exit(127);
+	}
+	assert_int_equal(waitpid(recorder, &status, 0), recorder);
+	assert_true(WIFEXITED(status));
+	assert_int_equal(WEXITSTATUS(status), 128 + SIGINT);
+	assert_in_range(samples_in_spin("guest"), 99, 101);
+}
+
+TEST(record, a_full_disk_keeps_the_earlier_recordings)
+{
+	shell(0, "mkdir -p /small && mount -t tmpfs -o size=64k none /small");
+	shell_json(0, CYCLES "-o /small/data guest nest 100000");
+	shell(0, "cp /small/data /tmp/first");
+	shell_json(0, CYCLES "-o /small/data guest nest 200000");
+	shell(0, "cp /small/data /tmp/second");
+
+	assert_contains(shell(3, CYCLES "-o /small/data -m 8 guest nest 99000000000 2>&1"),
+			"No space left");
+	assert_string_equal(shell(0, "ls /small; pidof guest | wc -w"), "data\ndata.old\n1\n");
+	shell(0, "cmp /small/data /tmp/second && cmp /small/data.old /tmp/first && umount /small");
+}
+
+TEST(record_owner, the_perf_back_end_has_no_pmu_and_takes_no_clock_instead)
+{
+	assert_contains(shell(3, RECORD "--backend perf true 2>&1"), "-e cpu-clock");
+}
+
+TEST(record_owner, without_perf_event_proc_gives_the_symbols)
+{
+	json_t *result = shell_json(0, "guest noperf " CYCLES "sh -c 'guest nest 20000000; :'");
+
+	assert_string_equal(string_at(result, "tasks_from"), "proc");
+	assert_in_range(samples_in_spin("guest"), 399, 401);
+	assert_string_equal(shell(0, "cat /tmp/warnings"), "");
+	assert_contains(shell(0, "perf report --header-only | grep cpudesc"), "from /proc only");
+}
+
+TEST(record_shared, the_perf_back_end_takes_the_same_samples)
+{
+	json_t *result = shell_json(0, CYCLES "--backend perf guest nest 20000000");
+
+	assert_string_equal(string_at(result, "events.0.backend"), "perf");
+	assert_in_range(samples_in_spin("guest"), 399, 401);
+}
+
+/* Addresses are not randomized, so the table is where it is in this process. */
+static int64_t loads_from_the_table(void)
+{
+	const char *text =
+		shell(0, "perf script --itrace=M -F addr,ip,sym 2>/dev/null | grep ' read_table$'");
+	int64_t count = 0;
+
+	for (; *text; text = strchr(text, '\n') + 1, count++)
+		assert_in_range(strtoull(text, NULL, 16), (uintptr_t)table,
+				(uintptr_t)&table[LENGTH(table) - 1]);
+	return count;
+}
+
+TEST(record_spe, perf_finds_the_symbols_and_addresses)
+{
+	json_t *result = shell_json(0, SPE "--raw /tmp/spe guest load 2000000");
+	int64_t loads = loads_from_the_table();
+	char row[64];
+
+	assert_true(loads > 100);
+	assert_int_equal(integer_at(result, "gaps"), 0);
+	assert_int_equal(lines("--itrace=M -F comm,ip,sym", "guest .* read_table$"), loads);
+	assert_int_equal(strtoll(shell(0, "wc -c </tmp/spe"), NULL, 10),
+			 integer_at(result, "events.0.aux_bytes"));
+
+	snprintf(row, sizeof(row), " %ld [.] read_table", loads);
+	assert_contains(shell(0, "perf report --stdio -n --sort sym 2>&1 | tr -s ' '"), row);
+	assert_contains(shell(0, "perf mem report --stdio 2>&1 | grep read_table"), "[.] table+0x");
+	assert_contains(shell(0, "perf report --header-only | grep cpudesc"), "simulated");
+	assert_contains(shell(0, "perf report --header-only"), "arm_spe_0 = ");
+}
+
+/* Each child's samples fall between its exec and its exit only if the times convert. */
+TEST(record_spe, samples_go_to_the_task_that_ran)
+{
+	const char *order;
+
+	shell(0, "cp guest /tmp/first && cp guest /tmp/second");
+	shell_json(0, SPE "-m ,64K sh -c '/tmp/first load 2000000; /tmp/second load 2000000; :'");
+	order = shell(0, "perf script --itrace=M --show-task-events -F comm,ip,sym 2>/dev/null |"
+			 "grep -E 'read_table|EXIT|exec:' | sed -E 's/ [0-9a-f]{8,}|[:(].*//' |"
+			 "tr -s ' ' | uniq");
+	assert_contains(order, " first PERF_RECORD_COMM exec\n first read_table\n"
+			       " first PERF_RECORD_EXIT\n second PERF_RECORD_COMM exec\n"
+			       " second read_table\n second PERF_RECORD_EXIT\n");
+}
+
+TEST(record_spe, whole_cpus_beside_a_counter)
+{
+	json_t *result = shell_json(
+		0, SPE "-a -e cpu/event=0x11,period=100000,name=cycles/u guest load 2000000");
+
+	assert_true(loads_from_the_table() > 100);
+	assert_int_equal(lines("--itrace=M -F event", "cycles"),
+			 integer_at(result, "events.1.samples"));
+}

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* pmuraw record on the build machine, through perf_event, read back by its perf. */
+#include <signal.h>
+
+#include "support/fixture.h"
+#include "support/test.h"
+
+#define RECORD "pmuraw record --backend perf -e cpu-clock:u "
+#define BUSY "sh -c 'i=0; while [ $i -lt 60000 ]; do i=$((i + 1)); done'"
+/* Perf would otherwise fill a cache in the home directory. */
+#define PERF "HOME=$PWD perf "
+#define HERE "cd %s && "
+
+static void require(const char *what, const char *command)
+{
+	if (!strcmp(shell(0, "%s >/dev/null 2>&1; echo $?", command), "0\n"))
+		return;
+	print_message("this machine lacks %s\n", what);
+	skip();
+}
+
+/* Returns an empty directory. */
+static const char *prepare(void)
+{
+	static char directory[512];
+
+	require("perf_event",
+		"pmuraw stat --backend perf -x, -e cpu-clock:u true 2>&1 | grep counted,");
+	require("perf", "perf --version");
+	snprintf(directory, sizeof(directory), "%s/recordings", scratch_directory());
+	shell(0, "rm -rf %s && mkdir %s", directory, directory);
+	return directory;
+}
+
+static int64_t number_in(const char *text)
+{
+	return strtoll(text, NULL, 10);
+}
+
+TEST(record, perf_reads_every_sample_of_each_event)
+{
+	const char *dir = prepare();
+	json_t *result = shell_json(0,
+				    HERE RECORD
+				    "-e software/config=2,period=1,name=page-faults/u --json " BUSY,
+				    dir);
+
+	assert_true(integer_at(result, "events.0.samples") > 20);
+	assert_true(integer_at(result, "events.1.samples") > 20);
+	assert_string_equal(string_at(result, "events.0.backend"), "perf");
+	assert_string_equal(string_at(result, "tasks_from"), "perf");
+	assert_int_equal(
+		number_in(shell(0, HERE PERF "script -F event | grep -c cpu-clock:u", dir)),
+		integer_at(result, "events.0.samples"));
+	assert_int_equal(
+		number_in(shell(0, HERE PERF "script -F event | grep -c page-faults", dir)),
+		integer_at(result, "events.1.samples"));
+	assert_string_equal(shell(0, HERE PERF "report --stdio 2>&1 >/dev/null", dir), "");
+	assert_string_equal(shell(0, HERE PERF "script -F comm | tr -d ' ' | sort -u", dir),
+			    "sh\n");
+	assert_int_equal(number_in(shell(0, HERE "stat -c %%s perf.data", dir)),
+			 integer_at(result, "bytes"));
+}
+
+TEST(record, the_header_says_where_it_came_from)
+{
+	const char *dir = prepare(), *header;
+	char release[256];
+
+	snprintf(release, sizeof(release), "# os release : %s", shell(0, "uname -r"));
+	shell(0, HERE RECORD "-q -F 999 " BUSY, dir);
+	header = shell(0, HERE PERF "report --header-only", dir);
+	assert_contains(header, release);
+	assert_contains(header, "; cpu-clock:u: perf back end");
+	assert_contains(header, "record --backend perf -e cpu-clock:u -q -F 999 sh -c");
+	assert_contains(header, "sample_freq } = 999");
+	assert_contains(header, "software = 1");
+	assert_contains(header, "clockid: monotonic_raw");
+	assert_string_equal(shell(0, HERE "stat -c %%a perf.data", dir), "600\n");
+}
+
+TEST(record, build_ids_are_those_that_perf_reads)
+{
+	const char *dir = prepare();
+
+	shell(0, HERE RECORD "-q " BUSY, dir);
+	shell(0,
+	      HERE "sh=$(realpath /bin/sh) && " PERF "buildid-list | grep -x \"$(" PERF
+		   "buildid-list -i $sh) $sh\"",
+	      dir);
+}
+
+TEST(record, a_running_process_is_described_from_proc)
+{
+	const char *dir = prepare();
+
+	shell(0,
+	      HERE "{ sh -c 'while :; do :; done' & sleep 0.1; " RECORD
+		   "-q -p $! --duration 0.3; status=$?; kill $!; exit $status; }",
+	      dir);
+	assert_string_equal(shell(0, HERE PERF "script -F comm | tr -d ' ' | sort -u", dir),
+			    "sh\n");
+	assert_null(strstr(shell(0, HERE PERF "script -F ip,dso", dir), "unknown"));
+}
+
+TEST(record, it_passes_on_the_status_and_keeps_the_earlier_file)
+{
+	const char *dir = prepare();
+
+	shell(7, HERE "echo good >perf.data && " RECORD "sh -c 'exit 7' 2>&1", dir);
+	assert_string_equal(shell(0, HERE "cat perf.data.old; head -c 8 perf.data", dir),
+			    "good\nPERFILE2");
+	shell(128 + SIGKILL, HERE RECORD "-o /dev/null sh -c 'kill -9 $$' 2>&1", dir);
+	shell(0, HERE RECORD "-o /dev/null --duration 50ms sleep 600 2>&1", dir);
+}
+
+TEST(record, a_failure_leaves_the_earlier_files_alone)
+{
+	const char *dir = prepare();
+
+	shell(0, HERE "echo good >perf.data && echo older >perf.data.old", dir);
+	assert_contains(shell(2, HERE RECORD "/no/such 2>&1", dir), "cannot run");
+	assert_contains(shell(3, HERE "ulimit -f 2 && " RECORD BUSY " 2>&1", dir), "cannot write");
+	assert_contains(shell(3, RECORD "-o /dev/full true 2>&1"), "No space left");
+	assert_string_equal(shell(0, HERE "cat *", dir), "good\nolder\n");
+}
+
+TEST(record, a_signal_finishes_the_file_and_ends_the_command)
+{
+	const char *dir = prepare();
+
+	assert_contains(shell(128 + SIGTERM,
+			      HERE RECORD "sh -c 'kill $PPID; while :; do :; done' 2>&1", dir),
+			"Wrote");
+	assert_contains(shell(0, HERE PERF "script --show-task-events", dir), "COMM exec: sh:");
+}
+
+TEST(record, without_a_pmu_it_suggests_the_clock)
+{
+	const char *dir = prepare();
+
+	if (!strstr(shell(0, "pmuraw stat -e cycles:u true 2>&1"), "<not supported>")) {
+		print_message("this machine has a PMU\n");
+		skip();
+	}
+	assert_contains(shell(3, HERE "pmuraw record touch ran 2>&1", dir), "-e cpu-clock");
+	assert_string_equal(shell(0, "ls %s", dir), "");
+}
+
+TEST(record, a_stream_is_refused)
+{
+	prepare();
+	assert_contains(shell(2, RECORD "-o - true 2>&1"), "give -o a file");
+	assert_contains(shell(2, RECORD "-o /dev/stdout true 2>&1"), "give -o a file");
+}
+
+TEST(record, bad_options_are_status_2)
+{
+	static const char *const cases[][2] = {
+		{ "-c 0", "-c takes" },
+		{ "-F fast", "-F takes" },
+		{ "-c 1000 -F 99", "choose either" },
+		{ "-m 0", "-m takes" },
+		{ "-m 8,2G", "not '8,2G'" },
+		{ "-m K", "-m takes" },
+		{ "--call-graph lbr", "fp, dwarf" },
+		{ "--call-graph dwarf,65536", "65528" },
+		{ "--raw spe.bin", "arm_spe_0" },
+		{ "--raw perf.data", "of its own" },
+		{ "-r 2", "no option -r" },
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++)
+		assert_contains(shell(2, RECORD "%s true 2>&1", cases[i][0]), cases[i][1]);
+}
