@@ -13,13 +13,41 @@ static const struct pmuraw_event *event_of_kind(const struct recording *rec,
 	return NULL;
 }
 
+/*
+ * Perf matches SPE's records with mappings by their time, so, as in perf record,
+ * ts_enable is set unless the event has that term. The caller frees the result.
+ */
+static char *with_timestamps(const char *list)
+{
+	static const char term[] = "ts_enable";
+	struct bytes result = { 0 };
+	const char *terms;
+
+	while ((terms = strstr(list, "arm_spe"))) {
+		terms += strcspn(terms, "/,:");
+		terms += *terms == '/';
+		put_bytes(&result, list, (size_t)(terms - list));
+		list = terms;
+		if (terms[-1] != '/' || memmem(terms, strcspn(terms, "/"), term, strlen(term)))
+			continue;
+		put_bytes(&result, term, strlen(term));
+		put_bytes(&result, "=1,", *terms == '/' ? 2 : 3);
+	}
+	put_bytes(&result, list, strlen(list) + 1);
+	return result.data;
+}
+
 void choose_sampled_events(struct recording *rec)
 {
 	const struct strings *lists = &rec->options.events;
 
 	rec->catalog = open_catalog(&rec->options);
-	for (size_t i = 0; i < lists->count; i++)
-		add_events(rec->catalog, lists->items[i]);
+	for (size_t i = 0; i < lists->count; i++) {
+		char *list = with_timestamps(lists->items[i]);
+
+		add_events(rec->catalog, list);
+		free(list);
+	}
 	if (!lists->count)
 		add_events(rec->catalog, "cycles");
 
