@@ -299,6 +299,39 @@ TEST(record_shared, the_perf_back_end_takes_the_same_samples)
 	assert_in_range(samples_in_spin("guest"), 399, 401);
 }
 
+TEST(record, a_killed_recorder_leaves_no_recording_and_frees_the_counter)
+{
+	shell(0, "echo good >perf.data");
+	shell(128 + SIGKILL, CYCLES "sh -c 'guest nest 500000; kill -KILL $PPID'; exit $?");
+	assert_string_equal(shell(0, "cat perf.data; rm perf.data.*.tmp"), "good\n");
+	shell_json(0, CYCLES "guest nest 5000000");
+	assert_in_range(samples_in_spin("guest"), 99, 101);
+}
+
+/* The second CPU runs a child before it goes offline, and another after it is back. */
+TEST(record_smp, hotplug_loses_nothing_uncounted)
+{
+	static const char *const targets[] = { "", "-a" };
+
+	shell(0, "cp guest /tmp/first && cp guest /tmp/second");
+	for (size_t i = 0; i < LENGTH(targets); i++) {
+		json_t *result = shell_json(
+			0,
+			CYCLES "%s sh -c 'taskset 2 /tmp/first nest 5000000; for on in 0 1; do "
+			       "echo $on >/sys/devices/system/cpu/cpu1/online; done; "
+			       "sleep 0.2; taskset 2 /tmp/second nest 50000000'",
+			targets[i]);
+
+		assert_int_equal(integer_at(result, "samples") + integer_at(result, "lost"),
+				 integer_at(result, "events.0.taken"));
+		assert_int_equal(lines("-F event", "cycles:u"), integer_at(result, "samples"));
+		assert_string_equal(string_at(result, "tasks_from"), *targets[i] ? "proc" : "perf");
+		assert_true(lines("-F comm,cpu,ip,sym", "first .001.* spin$") >= 99);
+		assert_true(lines("-F comm,cpu,ip,sym", "second .001.* spin$") >= 999);
+		assert_string_equal(shell(0, "cat /tmp/warnings"), "");
+	}
+}
+
 /* Addresses are not randomized, so the table is where it is in this process. */
 static int64_t loads_from_the_table(void)
 {

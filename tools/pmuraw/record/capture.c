@@ -6,8 +6,8 @@
 #include "record/record.h"
 
 /* Files must be read for their build IDs while they exist, and /proc while the tasks do. */
-#define ROUND_NS (500 * NS_PER_MS)
-#define ROUND_WITHOUT_PERF_NS (10 * NS_PER_MS)
+#define ROUND_NS (100 * NS_PER_MS)
+#define PROC_ROUND_NS (10 * NS_PER_MS)
 #define INTERRUPT_GRACE_NS NS_PER_S
 
 static struct watch *running;
@@ -65,21 +65,25 @@ static void end_command(void)
 
 static void sample(struct recording *rec)
 {
-	uint64_t interval = perf_reports_tasks(rec) ? ROUND_NS : ROUND_WITHOUT_PERF_NS;
 	uint64_t round_ns = sample_clock_ns();
 	struct watch *watch = &rec->watch;
 
+	check_for_hotplug(rec, 0);
 	check(pmuraw_sampler_start(rec->sampler));
 	watch_start(watch);
 	running = watch;
 	atexit(end_command);
 
 	watch->wake = pmuraw_sampler_fd(rec->sampler);
-	while (!watch_wait(watch, now_ns() + interval) && !watch->interrupted)
+	while (!watch_wait(watch, now_ns() + (relies_on_proc(rec) ? PROC_ROUND_NS : ROUND_NS)) &&
+	       !watch->interrupted) {
+		check_for_hotplug(rec, ROUND_NS);
 		round_ns = take_round(rec, round_ns);
+	}
 	watch->wake = -1;
 
 	check(pmuraw_sampler_stop(rec->sampler));
+	check_for_hotplug(rec, 0);
 	take_round(rec, round_ns);
 }
 

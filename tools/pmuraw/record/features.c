@@ -101,7 +101,9 @@ static void put_description(const struct recording *rec, struct bytes *feature, 
 	}
 	if (!perf_reports_tasks(rec))
 		fputs("; tasks and mappings from /proc only", stream);
-	else if (rec->events[rec->nr_asked].sampled->lost)
+	else if (rec->cpu_replugged)
+		fputs("; tasks and mappings from /proc after a CPU went offline", stream);
+	if (perf_reports_tasks(rec) && rec->events[rec->nr_asked].sampled->lost)
 		fputs("; records of tasks and mappings were lost", stream);
 	fclose(stream);
 	put_owned_string(feature, allocated(text));

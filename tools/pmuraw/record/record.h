@@ -55,11 +55,20 @@ struct recording {
 	/* tasks.c and buildid.c: trees of tsearch() */
 	void *processes, *binaries;
 	struct pids to_scan;
+
+	/* hotplug.c */
+	bool cpu_replugged; /* and with it went perf's reports from there */
+	uint64_t cpus_stamp, cpus_checked_ns;
 };
 
 static inline bool perf_reports_tasks(const struct recording *rec)
 {
 	return rec->nr_events > rec->nr_asked;
+}
+
+static inline bool relies_on_proc(const struct recording *rec)
+{
+	return !perf_reports_tasks(rec) || rec->cpu_replugged;
 }
 
 /* events.c */
@@ -97,6 +106,9 @@ void describe_targets(struct recording *rec);
 void notice_tasks(struct recording *rec, const struct pmuraw_record *record);
 /* Writes what is new about the processes noticed, as having happened at @ns. */
 void describe_noticed(struct recording *rec, uint64_t ns);
+
+/* hotplug.c: looks only if the last look was at least @interval_ns ago. */
+void check_for_hotplug(struct recording *rec, uint64_t interval_ns);
 
 /* kernel.c */
 void describe_kernel(struct recording *rec);

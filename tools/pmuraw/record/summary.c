@@ -78,6 +78,10 @@ static struct strings advise(const struct recording *rec, const struct totals *t
 		strings_add(
 			&advice,
 			"With no perf_event, tasks and mappings came from /proc, and short-lived ones have no symbols; CONFIG_PERF_EVENTS cures that.");
+	if (rec->cpu_replugged)
+		strings_add(
+			&advice,
+			"A CPU went offline, which ends perf's events there, so short-lived tasks may have no symbols; sample a command or -p, or keep the CPUs online.");
 	if (!totals->samples && !totals->aux_bytes && !totals->lost && !advice.count)
 		strings_add(
 			&advice,
@@ -154,7 +158,7 @@ static void print_json(const struct recording *rec, const struct totals *totals,
 	put_number(result, "lost", totals->lost);
 	put_number(result, "throttles", totals->throttles);
 	put_number(result, "gaps", totals->gaps);
-	json_put(result, "tasks_from", json_text(perf_reports_tasks(rec) ? "perf" : "proc"));
+	json_put(result, "tasks_from", json_text(relies_on_proc(rec) ? "proc" : "perf"));
 	put_number(result, "lost_task_records", totals->lost_task_records);
 	json_put(result, "events", events);
 	json_put(result, "advice", steps);

@@ -2,8 +2,8 @@
 /*
  * Names and mappings from /proc, for what perf_event does not report. A process
  * that was already running is read before the start, and again when it is first
- * sampled, for what changed in between. Without perf_event, a process is read
- * after every round in which it was sampled.
+ * sampled, for what changed in between. Without perf_event, or once it has lost
+ * a CPU, a process is read after every round in which it was sampled.
  */
 #include <dirent.h>
 #include <search.h>
@@ -252,7 +252,7 @@ void notice_tasks(struct recording *rec, const struct pmuraw_record *record)
 		return;
 
 	process = find_process(rec, record->pid);
-	if (process->reported || process->queued)
+	if (process->queued || (process->reported && !relies_on_proc(rec)))
 		return;
 	process->queued = true;
 	queue->items = allocated(realloc(queue->items, (queue->count + 1) * sizeof(pid_t)));
@@ -262,15 +262,15 @@ void notice_tasks(struct recording *rec, const struct pmuraw_record *record)
 void describe_noticed(struct recording *rec, uint64_t ns)
 {
 	/* Only a decoder could tell which tasks SPE has sampled. */
-	if (rec->spe && !perf_reports_tasks(rec))
+	if (rec->spe && relies_on_proc(rec))
 		describe_everyone(rec, ns);
 
 	for (size_t i = 0; i < rec->to_scan.count; i++) {
 		struct process *process = find_process(rec, rec->to_scan.items[i]);
 
-		if (!process->reported)
+		if (!process->reported || relies_on_proc(rec))
 			describe_process(rec, process->pid, ns);
-		process->reported = perf_reports_tasks(rec);
+		process->reported = true;
 		process->queued = false;
 	}
 	rec->to_scan.count = 0;
