@@ -19,6 +19,7 @@ struct process {
 	pid_t pid;
 	bool queued;
 	bool reported; /* from here on, perf_event's records say all that there is to say */
+	uint64_t changed_ns; /* when it was last reported to start, or to take a new name */
 	/* What the file has of it. Each line is between two newlines. */
 	char *threads, *mappings;
 };
@@ -178,6 +179,9 @@ static void describe_process(struct recording *rec, pid_t pid, uint64_t ns)
 {
 	struct process *process = find_process(rec, pid);
 
+	/* What is there now came after all that was reported. */
+	if (process->changed_ns && ns <= process->changed_ns)
+		ns = process->changed_ns + 1;
 	describe_threads(rec, process, ns);
 	describe_mappings(rec, process, ns);
 }
@@ -227,18 +231,35 @@ static void notice_mapping(struct recording *rec, const struct perf_event_header
 		add_file_build_id(rec, *pid, (const char *)(header + 1) + name_offset);
 }
 
-/* The body of each of these starts with a PID; that of a fork goes on with the parent's. */
-static void notice_report(struct recording *rec, const struct perf_event_header *header)
+/* What /proc said before no longer holds. @anew is for a new process or a new program. */
+static void notice_change(struct process *process, uint64_t ns, bool anew)
 {
+	process->reported |= anew;
+	if (ns > process->changed_ns)
+		process->changed_ns = ns;
+	free(process->threads);
+	process->threads = NULL;
+	if (anew) {
+		free(process->mappings);
+		process->mappings = NULL;
+	}
+}
+
+/* The body of each of these starts with a PID; that of a fork goes on with the parent's. */
+static void notice_report(struct recording *rec, const struct pmuraw_record *record)
+{
+	const struct perf_event_header *header = record->perf_record;
 	const pid_t *pids = (const void *)(header + 1);
 
 	if (header->type == PERF_RECORD_MMAP)
 		notice_mapping(rec, header, MMAP_NAME_OFFSET);
 	else if (header->type == PERF_RECORD_MMAP2)
 		notice_mapping(rec, header, MMAP2_NAME_OFFSET);
-	else if ((header->type == PERF_RECORD_FORK && pids[0] != pids[1]) ||
-		 (header->type == PERF_RECORD_COMM && header->misc & PERF_RECORD_MISC_COMM_EXEC))
-		find_process(rec, pids[0])->reported = true;
+	else if (header->type == PERF_RECORD_FORK && pids[0] != pids[1])
+		notice_change(find_process(rec, pids[0]), record->time_ns, true);
+	else if (header->type == PERF_RECORD_COMM)
+		notice_change(find_process(rec, pids[0]), record->time_ns,
+			      header->misc & PERF_RECORD_MISC_COMM_EXEC);
 }
 
 void notice_tasks(struct recording *rec, const struct pmuraw_record *record)
@@ -247,7 +268,7 @@ void notice_tasks(struct recording *rec, const struct pmuraw_record *record)
 	struct process *process;
 
 	if (record->kind == PMURAW_RECORD_OTHER)
-		notice_report(rec, record->perf_record);
+		notice_report(rec, record);
 	if (record->pid <= 0)
 		return;
 
