@@ -335,8 +335,9 @@ TEST(record_smp, hotplug_loses_nothing_uncounted)
 /* Addresses are not randomized, so the table is where it is in this process. */
 static int64_t loads_from_the_table(void)
 {
-	const char *text =
-		shell(0, "perf script --itrace=M -F addr,ip,sym 2>/dev/null | grep ' read_table$'");
+	const char *text = shell(
+		0,
+		"perf script --itrace=M -F event,addr,ip,sym | sed -n '/ read_table$/s/.*memory://p'");
 	int64_t count = 0;
 
 	for (; *text; text = strchr(text, '\n') + 1, count++)
@@ -365,18 +366,43 @@ TEST(record_spe, perf_finds_the_symbols_and_addresses)
 }
 
 /* Each child's samples fall between its exec and its exit only if the times convert. */
-TEST(record_spe, samples_go_to_the_task_that_ran)
+static void assert_samples_go_to_each_task(const char *around)
 {
 	const char *order;
 
 	shell(0, "cp guest /tmp/first && cp guest /tmp/second");
-	shell_json(0, SPE "-m ,64K sh -c '/tmp/first load 2000000; /tmp/second load 2000000; :'");
+	shell_json(0,
+		   "%s " SPE "-m ,64K sh -c '/tmp/first load 2000000; /tmp/second load 2000000; :'",
+		   around);
 	order = shell(0, "perf script --itrace=M --show-task-events -F comm,ip,sym 2>/dev/null |"
 			 "grep -E 'read_table|EXIT|exec:' | sed -E 's/ [0-9a-f]{8,}|[:(].*//' |"
 			 "tr -s ' ' | uniq");
 	assert_contains(order, " first PERF_RECORD_COMM exec\n first read_table\n"
 			       " first PERF_RECORD_EXIT\n second PERF_RECORD_COMM exec\n"
 			       " second read_table\n second PERF_RECORD_EXIT\n");
+}
+
+TEST(record_spe, samples_go_to_the_task_that_ran)
+{
+	assert_samples_go_to_each_task("");
+}
+
+/* The kernel's PIDs would mean nothing in the namespace, so SPE writes no context there. */
+TEST(record_spe, switches_stand_in_for_context_packets)
+{
+	assert_samples_go_to_each_task("unshare -pf --mount-proc");
+	assert_contains(shell(0, "perf script 2>&1 >/dev/null"), "CONTEXT packets not found");
+}
+
+TEST(record_spe, a_stalled_reader_leaves_a_flagged_gap)
+{
+	json_t *result = shell_json(
+		0, SPE "-m ,16K sh -c 'kill -STOP $PPID; guest load 4000000; kill -CONT $PPID'");
+
+	assert_true(integer_at(result, "gaps") > 0);
+	assert_contains(string_at(result, "advice.0"), "-m ,64M");
+	assert_true(loads_from_the_table() > 100);
+	assert_contains(shell(0, "perf report --stdio 2>&1"), "AUX data lost");
 }
 
 TEST(record_spe, whole_cpus_beside_a_counter)
