@@ -14,9 +14,12 @@
 #define TRIAL_SAMPLES 32
 #define TRIALS 5
 #define MAX_BACKOFF 8
+/* Operations by which the ways into an interrupt differ, as from user space and the kernel. */
+#define ENTRY_SLACK 512
 
 struct clock {
 	struct hrtimer timer;
+	u64 entry_ns;
 	u32 random;
 	unsigned int trial_samples; /* still to come */
 	u64 previous; /* a digest of the registers at the last expiry */
@@ -65,15 +68,44 @@ static bool has_progressed(struct clock *clock, const struct pt_regs *regs)
 	return !clock->backoff;
 }
 
+/*
+ * Silicon neither counts at a disabled level nor waits for interrupts to come
+ * back on. The timer does both, and could then hit a loop of system calls at the
+ * same place every time. A wait without memory cannot fall into step: this one
+ * is geometric, with a mean of @interval.
+ */
+static u64 scatter(u64 interval)
+{
+	u64 step = interval / 16, wait = step - (step * spe_random() >> 16);
+
+	while (spe_random() % 33 >= 2)
+		wait += step;
+	return wait;
+}
+
+/* The quickest way into the timer's handler so far is taken for the usual one. */
+static bool was_held_up(struct clock *clock)
+{
+	u64 delay = ktime_to_ns(ktime_sub(ktime_get(), hrtimer_get_expires(&clock->timer)));
+
+	clock->entry_ns = min(clock->entry_ns, delay);
+	return delay > clock->entry_ns + ENTRY_SLACK * operation_ns;
+}
+
 static u64 take_sample(struct clock *clock)
 {
 	struct pt_regs *regs = get_irq_regs();
+	bool held_up = was_held_up(clock), enabled;
+	u64 interval;
 
 	if (clock->trial_samples)
 		return --clock->trial_samples ? TRIAL_OPERATIONS : 0;
-	if (regs && has_progressed(clock, regs))
+
+	enabled = regs && spe_level_is_enabled(regs);
+	if (regs && has_progressed(clock, regs) && enabled)
 		spe_sample_is_due(regs);
-	return (u64)spe_next_interval() << clock->backoff;
+	interval = spe_next_interval();
+	return (enabled && !held_up ? interval : scatter(interval)) << clock->backoff;
 }
 
 static enum hrtimer_restart interval_ends(struct hrtimer *timer)
@@ -147,6 +179,7 @@ void spe_clock_init(void)
 
 	for_each_possible_cpu(cpu) {
 		compat_timer_setup(&per_cpu(clocks, cpu).timer, interval_ends);
+		per_cpu(clocks, cpu).entry_ns = U32_MAX;
 		per_cpu(clocks, cpu).random = cpu;
 	}
 	calibrate();

@@ -190,13 +190,18 @@ static void write_record(struct unit *unit, const u8 *record, size_t length)
 		ask_for_service(unit, event);
 }
 
+bool spe_level_is_enabled(const struct pt_regs *regs)
+{
+	return this_cpu_ptr(&units)->settings.control & (user_mode(regs) ? 1 : 2);
+}
+
 void spe_sample_is_due(struct pt_regs *regs)
 {
 	struct unit *unit = this_cpu_ptr(&units);
 	u8 record[LONGEST_RECORD];
 	size_t length;
 
-	if (!is_profiling(unit) || !(unit->settings.control & (user_mode(regs) ? 1 : 2)))
+	if (!is_profiling(unit))
 		return;
 
 	if (model_fault == FAULT_SPE_COLLISION && ++unit->samples % COLLIDING_SAMPLE == 0) {

@@ -37,6 +37,7 @@ struct operation {
 #define LONGEST_RECORD 64
 
 /* spe.c */
+bool spe_level_is_enabled(const struct pt_regs *regs);
 void spe_sample_is_due(struct pt_regs *regs);
 u32 spe_next_interval(void);
 bool spe_wants_service(void);
