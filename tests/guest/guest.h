@@ -13,8 +13,13 @@
 
 #define MILLION UINT64_C(1000000)
 
-/* This program doubles as a command to count: "guest spin ROUNDS" and "guest family ROUNDS". */
 #define FAMILY_SIZE 4
+
+/* This program doubles as a command to count. Returns whether there is such a workload. */
+bool run_workload(const char *name, char **arguments);
+
+/* What the workload "load" reads. */
+extern volatile uint64_t table[512];
 
 /* Two instructions a round. */
 void spin(uint64_t rounds);

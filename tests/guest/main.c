@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include <linux/capability.h>
-#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/syscall.h>
@@ -8,47 +7,12 @@
 
 #include "guest/guest.h"
 
-void spin(uint64_t rounds)
-{
-#ifdef __aarch64__
-	__asm__ __volatile__("1: subs %0, %0, #1\n\tb.ne 1b" : "+r"(rounds) : : "cc");
-#else
-	fail_msg("%lu rounds cannot be counted outside an arm64 guest", rounds);
-#endif
-}
-
-static void *spin_thread(void *rounds)
-{
-	spin(*(uint64_t *)rounds);
-	return NULL;
-}
-
 void wait_for_success(pid_t child)
 {
 	int status;
 
 	assert_int_equal(waitpid(child, &status, 0), child);
 	assert_int_equal(status, 0);
-}
-
-/* The thread is given time to end, as joining takes another path while it runs. */
-void spin_as_family(uint64_t rounds)
-{
-	pid_t child = fork();
-	pthread_t thread;
-
-	if (!child) {
-		child = fork();
-		spin(rounds);
-		if (child)
-			wait_for_success(child);
-		_exit(0);
-	}
-	assert_int_equal(pthread_create(&thread, NULL, spin_thread, &rounds), 0);
-	spin(rounds);
-	wait_for_success(child);
-	usleep(100000);
-	pthread_join(thread, NULL);
 }
 
 static void set_affinity(unsigned long mask)
@@ -201,11 +165,7 @@ void reload_module(const char *parameters)
 
 int main(int argc, char **argv)
 {
-	if (argc == 3 && !strcmp(argv[1], "spin"))
-		spin(strtoull(argv[2], NULL, 10));
-	else if (argc == 3 && !strcmp(argv[1], "family"))
-		spin_as_family(strtoull(argv[2], NULL, 10));
-	else
-		return run_tests_named(argv + 1, drop_sessions);
-	return 0;
+	if (argc > 2 && run_workload(argv[1], argv + 2))
+		return 0;
+	return run_tests_named(argv + 1, drop_sessions);
 }

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* pmuraw record, read back by the guest's perf. */
-#include <dlfcn.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <signal.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "guest/guest.h"
@@ -14,81 +9,6 @@
 #define CYCLES RECORD "-e cycles:u -c 100000 "
 #define SPE RECORD "-e arm_spe_0/load_filter=1,jitter=1/u -c 4096 "
 #define PERIOD 100000
-#define NOINLINE __attribute__((noinline))
-/* Keeps the caller's frame on the stack. */
-#define NO_TAIL_CALL() __asm__ __volatile__("")
-
-/* Not zero, so that it is mapped from the file and has a symbol. */
-static volatile uint64_t table[512] = { 1 };
-
-static NOINLINE void inner(uint64_t rounds)
-{
-	spin(rounds);
-	NO_TAIL_CALL();
-}
-
-static NOINLINE void middle(uint64_t rounds)
-{
-	inner(rounds);
-	NO_TAIL_CALL();
-}
-
-static NOINLINE void outer(uint64_t rounds)
-{
-	middle(rounds);
-	NO_TAIL_CALL();
-}
-
-static NOINLINE void read_table(uint64_t rounds)
-{
-	for (uint64_t i = 0; i < rounds; i++)
-		(void)table[i % LENGTH(table)];
-}
-
-static void call_a_library(uint64_t rounds)
-{
-	static const char bytes[4096];
-	unsigned long (*sum)(unsigned long start, const char *bytes, unsigned int size) =
-		dlsym(dlopen("libz.so.1", RTLD_NOW), "adler32");
-
-	for (uint64_t i = 0; i < rounds; i++)
-		sum(1, bytes, sizeof(bytes));
-}
-
-/* Runs a command to which the kernel seems to have been built without perf_event. */
-static void run_without_perf(char **command)
-{
-	struct sock_filter filter[] = {
-		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_perf_event_open, 0, 1),
-		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
-		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-	};
-	struct sock_fprog program = { LENGTH(filter), filter };
-
-	if (!prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program))
-		execvp(command[0], command);
-	exit(127);
-}
-
-/* More commands to sample: "guest nest|load|dlopen ROUNDS", and "guest noperf COMMAND...". */
-__attribute__((constructor)) static void run_workload(int argc, char **argv)
-{
-	if (argc < 3)
-		return;
-
-	if (!strcmp(argv[1], "nest"))
-		outer(strtoull(argv[2], NULL, 10));
-	else if (!strcmp(argv[1], "load"))
-		read_table(strtoull(argv[2], NULL, 10));
-	else if (!strcmp(argv[1], "dlopen"))
-		call_a_library(strtoull(argv[2], NULL, 10));
-	else if (!strcmp(argv[1], "noperf"))
-		run_without_perf(argv + 2);
-	else
-		return;
-	exit(0);
-}
 
 /* Counts the lines of perf script that match. The guest has no addr2line to find inlined code. */
 static int64_t lines(const char *options, const char *pattern)
