@@ -93,7 +93,7 @@ static const char *const plain_reasons[] = {
 	[PMURAW_WHY_SPE_ISOLATION] =
 		"page-table isolation hides SPE's buffer while user space runs; boot with kpti=off, which weakens the kernel's defences",
 	[PMURAW_WHY_SPE_DRIVER_BOUND] =
-		"the kernel's arm_spe_pmu driver has SPE; use the perf back end, or remove that driver and reload the module",
+		"the kernel's arm_spe_pmu driver has SPE; use the perf back end, or remove that driver",
 	[PMURAW_WHY_SPE_UNDESCRIBED] =
 		"firmware names no usable interrupt for SPE; mend the device tree or the MADT, or give the module's spe_irq= parameter",
 	[PMURAW_WHY_SPE_BUSY] = "another session has SPE; 'pmuraw status' shows which",
