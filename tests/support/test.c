@@ -22,6 +22,10 @@ int run_tests_named(char **names, CMFixtureFunction after_each)
 	static struct CMUnitTest chosen[MAX_TESTS];
 	size_t count = 0;
 
+	/* Under make -j it is a pipe, which perf would take for its input. */
+	if (!freopen("/dev/null", "r", stdin))
+		return 2;
+
 	for (size_t i = 0; i < nr_tests; i++)
 		tests[i].teardown_func = after_each;
 	if (!*names)

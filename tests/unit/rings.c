@@ -50,7 +50,7 @@ static void publish(uint64_t offset, uint64_t bytes, uint64_t flags)
 	};
 
 	for (size_t i = 0; i < sizeof(record); i++)
-		((char *)data)[page.data_head++ % RING_BYTES] = ((char *)&record)[i];
+		memcpy((char *)data + page.data_head++ % RING_BYTES, (char *)&record + i, 1);
 }
 
 static const struct pmuraw_record *next(void)
