@@ -214,7 +214,7 @@ TEST(sample, a_frequency_finds_its_period)
 static __attribute__((noinline)) void call_deeply(int depth, uint64_t *caller)
 {
 	*caller = (uintptr_t)__builtin_return_address(0);
-	for (int i = 0; !depth && i < 5000; i++)
+	for (int i = 0; !depth && i < 50000; i++)
 		getppid();
 	if (depth)
 		call_deeply(depth - 1, caller);
@@ -241,7 +241,9 @@ static void assert_chains(struct pmuraw_target target, int depth, size_t least_u
 			 record->nr_user >= least_user && record->user_chain[1] == caller &&
 			 record->user_chain[least_user - 1] == caller;
 	}
-	assert_true(whole > 3);
+	/* A sample at the kernel's very entry or exit has few frames, or none. */
+	assert_true(run.first->delivered > 20);
+	assert_in_range(whole, run.first->delivered / 4, run.first->delivered);
 	end(&run);
 }
 
