@@ -119,7 +119,7 @@ static int64_t perf_stat_count(const char *around)
 {
 	/* The same environment and arguments, since their length changes the count. */
 	shell(0,
-	      "%s env -i /bin/perf stat -x, -o /tmp/perf -e instructions:u /work/guest spin 5000000",
+	      "%s env -i /bin/perf stat -x, -o /tmp/perf -e instructions:u /home/guest spin 5000000",
 	      around);
 	return strtoll(shell(0, "grep instructions /tmp/perf"), NULL, 10);
 }
@@ -127,7 +127,7 @@ static int64_t perf_stat_count(const char *around)
 static int64_t our_count(const char *around)
 {
 	return integer_at(
-		shell_json(0, "%s env -i /bin/" STAT "-e instructions:u /work/guest spin 5000000",
+		shell_json(0, "%s env -i /bin/" STAT "-e instructions:u /home/guest spin 5000000",
 			   around),
 		"counts.0.value");
 }

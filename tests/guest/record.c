@@ -99,7 +99,7 @@ TEST(record, what_is_already_running_has_symbols)
 		kill(neighbour, SIGCONT);
 	}
 	stop_child(neighbour);
-	assert_contains(shell(0, "perf buildid-list"), " /work/guest\n");
+	assert_contains(shell(0, "perf buildid-list"), " /home/guest\n");
 }
 
 TEST(record, short_lived_children_and_dlopen_have_symbols)
