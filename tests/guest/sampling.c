@@ -224,7 +224,7 @@ static __attribute__((noinline)) void call_deeply(int depth, uint64_t *caller)
 static void assert_chains(struct pmuraw_target target, int depth, size_t least_user)
 {
 	const struct pmuraw_record *record;
-	size_t whole = 0;
+	size_t whole = 0, in_kernel = 0;
 	uint64_t caller;
 	struct run run;
 
@@ -237,13 +237,14 @@ static void assert_chains(struct pmuraw_target target, int depth, size_t least_u
 		assert_true(record->nr_user <= PMURAW_MAX_CHAIN);
 		for (size_t i = 0; i < record->nr_kernel; i++)
 			assert_int_equal(record->kernel_chain[i] >> 48, 0xffff);
+		in_kernel += record->level == PMURAW_LEVEL_KERNEL;
 		whole += record->nr_kernel > 2 && record->kernel_chain[0] == record->pc &&
 			 record->nr_user >= least_user && record->user_chain[1] == caller &&
 			 record->user_chain[least_user - 1] == caller;
 	}
-	/* A sample at the kernel's very entry or exit has few frames, or none. */
-	assert_true(run.first->delivered > 20);
-	assert_in_range(whole, run.first->delivered / 4, run.first->delivered);
+	/* While the kernel has interrupts off, an overflow has to wait for user space. */
+	assert_true(in_kernel > 5);
+	assert_in_range(whole, in_kernel * 3 / 4, in_kernel);
 	end(&run);
 }
 
