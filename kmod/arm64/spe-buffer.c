@@ -88,9 +88,8 @@ static bool find_window(struct spe *spe)
 static u64 free_records(const struct spe *spe)
 {
 	const struct pmuraw_ring *ring = spe->holder->ring;
-	u64 used = ring->head - READ_ONCE(ring->page->tail);
-	u64 free = used < ring->size ? ring->size - used : 0;
-	u64 to_end = min_t(u64, free, ring->size - (ring->head & (ring->size - 1)));
+	u64 free = ring->size - ring_unread(ring, ring->head);
+	u64 to_end = min_t(u64, free, ring_bytes_to_end(ring));
 
 	return to_end / sizeof(struct pmuraw_ring_aux) +
 	       (free - to_end) / sizeof(struct pmuraw_ring_aux);
