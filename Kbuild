@@ -2,8 +2,10 @@
 
 ifneq ($(CONFIG_ARM64),)
 pmuraw-arch := arm64
+else ifneq ($(CONFIG_X86_64),)
+pmuraw-arch := x86
 else ifeq ($(filter %clean,$(MAKECMDGOALS) $(firstword $(MAKEFILE_LIST))),)
-$(error the module supports arm64 kernels; pass ARCH=arm64 and the KDIR of one)
+$(error the module supports arm64 and x86-64 kernels; pass the ARCH and the KDIR of one)
 endif
 
 pmuraw-objects-in = $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/$(1)/*.c)))
@@ -16,8 +18,8 @@ pmuraw-y := $(pmuraw-objects)
 ccflags-y := -I$(src)/kmod/$(pmuraw-arch)/hw
 else
 obj-m := pmuraw-model.o
-pmuraw-model-y := $(pmuraw-objects) $(call pmuraw-objects-in,tests/model)
-ccflags-y := -I$(src)/tests/model/hw
+pmuraw-model-y := $(pmuraw-objects) $(call pmuraw-objects-in,tests/model/$(pmuraw-arch))
+ccflags-y := -I$(src)/tests/model/$(pmuraw-arch)/hw
 endif
 
 ccflags-y += -I$(src)/kmod -I$(obj)/kmod -DPMURAW_VERSION='"$(shell cat $(src)/VERSION)"'

@@ -5,6 +5,8 @@ SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_SECONDS ?= 60
 FUZZ_TARGETS := $(patsubst tests/fuzz/%.c,%,$(filter-out %/entry.c,$(wildcard tests/fuzz/*.c)))
 
+GUEST_SOURCES = $(wildcard tests/guest/*.c \
+	tests/guest/$(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),x86,arm64)/*.c)
 SUPPORT_OBJECTS := $(call objects_of,$(wildcard tests/support/*.c))
 PARSER_OBJECTS := $(call objects_of,$(FUZZ_TARGETS:%=tests/fuzz/%.c) tests/support/fixture.c) \
 	$(filter-out %/main.o,$(TOOL_OBJECTS))
@@ -14,8 +16,7 @@ $(O)/tests/unit: $(call objects_of,$(wildcard tests/unit/*.c)) $(SUPPORT_OBJECTS
 	$(link) $^ $(TOOL_LIBS) -lcmocka
 
 # Through the shared library, so that a symbol missing from its map shows.
-$(O)/tests/guest: $(call objects_of,$(wildcard tests/guest/*.c) tests/support/test.c) \
-		  $(O)/libpmuraw.so
+$(O)/tests/guest: $(call objects_of,$(GUEST_SOURCES) tests/support/test.c) $(O)/libpmuraw.so
 	$(link) $(filter %.o,$^) -L$(O) -lpmuraw $(LIB_LIBS) -ljansson -lcmocka -pthread
 
 $(O)/tests/bench-%: $(O)/obj/tests/bench/%.o $(O)/libpmuraw.a
@@ -30,9 +31,11 @@ test-host:
 	+@$(MAKE) -s O=$(O)/sanitized CFLAGS='$(SANITIZE)' all $(O)/sanitized/tests/unit
 	PATH=$(abspath $(O))/sanitized:$(abspath $(O))/sanitized/examples:$$PATH $(O)/sanitized/tests/unit
 
+test-full: FULL := --full
 test test-full: setup
 	+@$(MAKE) --no-print-directory all test-host
-	PMURAW_BUILD=$(O) tests/guest/run $(if $(filter test-full,$@),--full)
+	PMURAW_BUILD=$(O) tests/guest/run $(FULL)
+	set -e; for script in $(wildcard tests/system/*.test); do PMURAW_BUILD=$(O) $$script $(FULL); done
 
 bench: setup
 	@PMURAW_BUILD=$(O) tests/bench/run

@@ -29,10 +29,10 @@ INCLUDES_tests := -Itools/pmuraw -Ilib -Ikmod -Itests
 includes_of = $(INCLUDES_$(firstword $(subst /, ,$(1))))
 
 LIB_LIBS := -lmnl
-TOOL_LIBS := -ljansson -lpfm -lelf -lz -lm $(LIB_LIBS)
+TOOL_LIBS := -ljansson -lpfm -ldw -lelf -lfdt -liberty -lzstd -llzma -lbz2 -lz -lm -pthread $(LIB_LIBS)
 
 LIB_SOURCES := $(wildcard lib/*.c lib/*/*.c)
-TOOL_SOURCES := $(wildcard tools/pmuraw/*.c tools/pmuraw/*/*.c)
+TOOL_SOURCES := $(wildcard tools/pmuraw/*.c tools/pmuraw/*/*.c tools/pmuraw/*/*/*.c)
 objects_of = $(1:%.c=$(O)/obj/%.o)
 LIB_OBJECTS := $(call objects_of,$(LIB_SOURCES))
 TOOL_OBJECTS := $(call objects_of,$(TOOL_SOURCES))
@@ -83,4 +83,4 @@ $(O)/static/pmuraw: $(TOOL_OBJECTS) $(O)/libpmuraw.a
 $(O)/examples/%: $(O)/obj/examples/%.o $(O)/libpmuraw.so
 	$(link) $< -L$(O) -lpmuraw -Wl,-rpath,'$$ORIGIN/..'
 
--include $(wildcard $(O)/obj/*/*.d $(O)/obj/*/*/*.d $(O)/obj/*/*/*/*.d)
+-include $(wildcard $(O)/obj/*/*.d $(O)/obj/*/*/*.d $(O)/obj/*/*/*/*.d $(O)/obj/*/*/*/*/*.d)

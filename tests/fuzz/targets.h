@@ -14,6 +14,18 @@ bool try_eventsfile(const char *bytes, size_t size);
 bool try_perfdata(const char *bytes, size_t size);
 bool try_sequence(const char *bytes, size_t size);
 bool try_spe(const char *bytes, size_t size);
+bool try_pebs(const char *bytes, size_t size);
+bool try_ibs(const char *bytes, size_t size);
+bool try_waivers(const char *bytes, size_t size);
+bool try_resume(const char *bytes, size_t size);
+bool try_result(const char *bytes, size_t size);
+bool try_reference(const char *bytes, size_t size);
+bool try_kconfig(const char *bytes, size_t size);
+bool try_dtb(const char *bytes, size_t size);
+bool try_module(const char *bytes, size_t size);
+bool try_symvers(const char *bytes, size_t size);
+bool try_bundle(const char *bytes, size_t size);
+bool try_recording(const char *bytes, size_t size);
 
 #define holds(condition)                                                                         \
 	do {                                                                                     \

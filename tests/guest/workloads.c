@@ -16,7 +16,7 @@ NOINLINE void spin(uint64_t rounds)
 #ifdef __aarch64__
 	__asm__ __volatile__("1: subs %0, %0, #1\n\tb.ne 1b" : "+r"(rounds) : : "cc");
 #else
-	fail_msg("%lu rounds cannot be counted outside an arm64 guest", rounds);
+	__asm__ __volatile__("1: dec %0\n\tjnz 1b" : "+r"(rounds) : : "cc");
 #endif
 }
 

@@ -16,7 +16,8 @@ struct command {
 };
 
 extern const struct command info_command, list_command, stat_command, compare_command, regs_command,
-	record_command, decode_command, status_command, monitor_command;
+	record_command, top_command, report_command, script_command, decode_command,
+	validate_command, diff_command, doctor_command, status_command, monitor_command;
 
 #define CYCLE_COUNTER 31
 #define INSTRUCTION_COUNTER 32

@@ -7,6 +7,8 @@ LAB=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 CHECKOUT=$(realpath "$LAB/../..")
 BUILD=$(cd "$CHECKOUT" && realpath -m "${PMURAW_BUILD:-build}")/lab
 
+# shellcheck source=tools/lab/lib/arch.sh
+. "$LAB/lib/arch.sh"
 # shellcheck source=tools/lab/lib/debian.sh
 . "$LAB/lib/debian.sh"
 # shellcheck source=tools/lab/lib/kernel.sh
@@ -17,7 +19,7 @@ BUILD=$(cd "$CHECKOUT" && realpath -m "${PMURAW_BUILD:-build}")/lab
 require_tools() {
 	local tool
 
-	for tool in qemu-system-aarch64 "${CROSS}gcc" cpio; do
+	for tool in "$EMULATOR" "${CROSS}gcc" cpio; do
 		command -v "$tool" >/dev/null || die "$tool is missing; run 'make setup'"
 	done
 }
@@ -27,9 +29,9 @@ cross_make() {
 	quietly env -u MAKEFLAGS -u CC -u CFLAGS -u LLVM -u ARCH make -C "$CHECKOUT" -j"$(nproc)" "$@"
 }
 
-# build_programs TARGET...: after find_userland. They land in $BUILD/arm64.
+# build_programs TARGET...: after find_userland. They land in $PROGRAMS.
 build_programs() {
-	locked "$BUILD/arm64" cross_make "O=$BUILD/arm64" "${USERLAND_MAKE[@]}" "$@"
+	locked "$PROGRAMS" cross_make "O=$PROGRAMS" "${USERLAND_MAKE[@]}" "$@"
 }
 
 # Even with nothing to do, kbuild takes seconds.

@@ -6,8 +6,8 @@
 fetch_kernel() {
 	local dir=$1 suite=$2 image headers common kbuild
 
-	apt_open "$dir" "$suite" arm64
-	image=$(apt_dependency linux-image-arm64 linux-image-)
+	apt_open "$dir" "$suite" "$DEBIAN_ARCH"
+	image=$(apt_dependency "linux-image-$DEBIAN_ARCH" linux-image-)
 	headers=linux-headers-${image#linux-image-}
 	common=$(apt_dependency "$headers" 'linux-headers-.*-common')
 	kbuild=$(apt_dependency "$headers" linux-kbuild-)
@@ -40,18 +40,18 @@ find_kernel() {
 	if [ -d "$1" ]; then
 		dir=$(realpath "$1")
 		KERNEL_ID=tree-$(printf %s "$dir" | cksum | cut -d' ' -f1)
-		KERNEL_IMAGE=$dir/arch/arm64/boot/Image
+		KERNEL_IMAGE=$dir/$KERNEL_BOOT_FILE
 		KERNEL_MAKE=("KDIR=$dir")
 		[ -f "$KERNEL_IMAGE" ] || die "$KERNEL_IMAGE is missing; build that kernel first"
 		! grep -qs '^CONFIG_CC_IS_CLANG=y' "$dir/.config" || KERNEL_MAKE+=(LLVM=1)
 	else
 		suite=$(kernel_suite "$1")
-		dir=$CACHE/linux-$1-arm64
+		dir=$CACHE/linux-$1-$GUEST_ARCH
 		cached "$dir" fetch_kernel "$suite"
-		KERNEL_ID=$1
+		KERNEL_ID=$1-$GUEST_ARCH
 		KERNEL_IMAGE=$dir/Image
 		# Debian's headers ask for their own suite's gcc, and for pahole.
 		KERNEL_MAKE=("KDIR=$dir/build" "CC=${CROSS}gcc" CONFIG_DEBUG_INFO_BTF_MODULES=)
 	fi
-	KERNEL_MAKE+=(ARCH=arm64 "CROSS_COMPILE=$CROSS")
+	KERNEL_MAKE+=("ARCH=$GUEST_ARCH" "CROSS_COMPILE=$CROSS")
 }

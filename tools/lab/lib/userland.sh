@@ -1,12 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # shellcheck shell=bash
 #
-# The guest's programs, and the arm64 libraries that pmuraw is linked against.
+# The guest's programs, and the libraries that pmuraw is linked against.
 # They come from the host's own suite, to match the cross compiler's C library.
 
-CROSS=aarch64-linux-gnu-
 GUEST_PACKAGES=(linux-perf busybox-static libcmocka-dev libelf-dev libjansson-dev libmnl-dev
-	libpfm4-dev zlib1g-dev)
+	libpfm4-dev zlib1g-dev libdw-dev libfdt-dev libiberty-dev libzstd-dev liblzma-dev libbz2-dev)
 
 # copy_libraries SYSROOT ROOT FILE: copies all that FILE needs, recursively.
 copy_libraries() {
@@ -14,7 +13,7 @@ copy_libraries() {
 
 	for library in $("${CROSS}readelf" -d "$3" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p'); do
 		[ ! -e "$2/lib/$library" ] || continue
-		cp -L "$1/usr/lib/aarch64-linux-gnu/$library" "$2/lib/"
+		cp -L "$1/usr/lib/$TRIPLET/$library" "$2/lib/"
 		copy_libraries "$1" "$2" "$2/lib/$library"
 	done
 }
@@ -28,10 +27,11 @@ pack_base_archive() {
 	local sysroot=$1/sysroot root=$1/root library
 
 	mkdir -p "$root"/{bin,lib,dev,proc,sys,tmp}
+	ln -s lib "$root/lib64"
 	cp "$sysroot/usr/bin/busybox" "$sysroot/usr/bin/perf" "$root/bin/"
 	copy_libraries "$sysroot" "$root" "$root/bin/perf"
 	for library in libcmocka.so.0 libjansson.so.4 libmnl.so.0; do
-		cp -L "$sysroot/usr/lib/aarch64-linux-gnu/$library" "$root/lib/"
+		cp -L "$sysroot/usr/lib/$TRIPLET/$library" "$root/lib/"
 	done
 	pack_archive "$root" >"$1/base.cpio"
 	rm -rf "$root"
@@ -43,14 +43,15 @@ gather_development_files() {
 
 	mkdir "$1/include" "$1/lib"
 	cp -r "$usr"/include/{cmocka.h,gelf.h,jansson*.h,libelf.h,libmnl,perfmon,zconf.h,zlib.h} \
-		"$1/include/"
-	cp -L "$usr"/lib/aarch64-linux-gnu/lib{cmocka.so,elf.a,jansson.a,mnl.so,mnl.so.0,pfm.a,z.a} "$1/lib/"
+		"$usr"/include/{dwarf.h,elfutils,fdt.h,libfdt*.h,libiberty,zstd*.h} "$1/include/"
+	cp -L "$usr/lib/$TRIPLET"/lib{cmocka.so,mnl.so,mnl.so.0} \
+		"$usr/lib/$TRIPLET"/lib{bz2,dw,elf,fdt,iberty,jansson,lzma,pfm,z,zstd}.a "$1/lib/"
 }
 
 fetch_userland() {
 	mkdir -p "$1"/sysroot/usr/{bin,lib}
 	ln -s usr/bin usr/lib "$1/sysroot/"
-	apt_open "$1" "$(host_suite)" arm64
+	apt_open "$1" "$(host_suite)" "$DEBIAN_ARCH"
 	apt_download_with_dependencies "${GUEST_PACKAGES[@]}"
 	apt_unpack "$1/sysroot" '*' --exclude=./usr/share
 	apt_close
@@ -62,7 +63,7 @@ fetch_userland() {
 # Sets USERLAND, and USERLAND_MAKE: the arguments with which make cross-builds.
 # shellcheck disable=SC2034 # the callers use them
 find_userland() {
-	USERLAND=$CACHE/userland-$(host_suite)-arm64-$(cksum <"${BASH_SOURCE[0]}" | cut -d' ' -f1)
+	USERLAND=$CACHE/userland-$(host_suite)-$GUEST_ARCH-$(cksum <"${BASH_SOURCE[0]}" | cut -d' ' -f1)
 	cached "$USERLAND" fetch_userland
 	USERLAND_MAKE=("CROSS_COMPILE=$CROSS" "CPPFLAGS=-isystem $USERLAND/include"
 		"LDFLAGS=-L$USERLAND/lib -Wl,-rpath-link=$USERLAND/lib")

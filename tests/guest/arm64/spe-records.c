@@ -2,7 +2,7 @@
 /* What SPE's records hold, how often they come, and which of them the filters keep. */
 #include <fcntl.h>
 
-#include "guest/spe.h"
+#include "guest/arm64/spe.h"
 
 #define INTERVAL 4096
 #define SAMPLES 4000

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "guest/spe.h"
+#include "guest/arm64/spe.h"
 
 #define ADDRESS_BITS ((UINT64_C(1) << 56) - 1)
 

@@ -4,7 +4,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 
-#include "guest/spe.h"
+#include "guest/arm64/spe.h"
 #include "uapi/pmuraw.h"
 
 #define PAGE ((size_t)4096)

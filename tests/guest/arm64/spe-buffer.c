@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <signal.h>
 
-#include "guest/spe.h"
+#include "guest/arm64/spe.h"
 
 #define INTERVAL UINT64_C(4096)
 #define PAGE ((size_t)4096)

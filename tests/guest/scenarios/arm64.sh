@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=bash
+#
+# Counting, sampling and SPE.
+
+exact_scenarios() {
+	echo "$*: count abi tool shared sample sample_shared"
+	echo "$* --owner: count abi tool owner sample"
+}
+
+# What is worth running on each kernel.
+kernel_scenarios() {
+	echo "$* --smp 4: smp smp_shared sample_smp record_smp"
+	echo "$* --smp 4 --owner: smp sample_smp record_smp"
+	echo "$* --model pmuv3: count model model_shared"
+	echo "$* --model pmuv3 --owner: count tool sample netlink_chain model model_owner"
+	echo "$* --model pmuv3 --smp 4: smp clusters"
+	echo "$* --model pmuv3 --smp 4 --owner: smp clusters"
+	echo "$* --model pmuv3 --cpu cortex-a76,pmu=off: no_pmu"
+	echo "$* --owner: interrupt parameters"
+	echo "$* --smp 2: netlink netlink_shared netlink_smp netlink_lockdown"
+	echo "$* --smp 2 --owner: netlink netlink_owner netlink_smp"
+	echo "$*: record record_shared"
+	echo "$* --owner: record record_owner"
+	echo "$* --model spe: netlink_spe record_spe"
+	echo "$* --owner --overlay wrong-interrupt.dtso: sample_deaf wrong_interrupt"
+	echo "$* --icount-shift 4: wrap unloaded lockdown"
+	echo "$* --icount-shift 4 --owner: wrap wrap_owner"
+	echo "$* --icount-shift 4 --overlay wrong-interrupt.dtso: wrap_deaf"
+}
+
+quick_scenarios() {
+	exact_scenarios --kernel 6.1 --cpu cortex-a76
+	exact_scenarios --kernel 5.10 --cpu cortex-a53
+	exact_scenarios --kernel 6.12 --cpu max --el2
+	kernel_scenarios --kernel 6.1
+	echo "--kernel 6.12: sample_perf_lost"
+	echo "--model spe --owner: spe spe_context"
+	echo "--model spe --smp 4: spe_smp"
+	echo "--overlay wrong-interrupt.dtso: sample_deaf"
+	echo "--cpu cortex-a53 --overlay handed-over.dtso: interrupt vendor"
+}
+
+full_scenarios() {
+	local kernel cpu
+
+	for kernel in 5.10 6.1 6.12; do
+		for cpu in cortex-a53 cortex-a76 max; do
+			exact_scenarios --kernel $kernel --cpu $cpu
+			exact_scenarios --kernel $kernel --cpu $cpu --el2
+		done
+		kernel_scenarios --kernel $kernel
+		echo "--kernel $kernel --acpi: count tool shared sample"
+		echo "--kernel $kernel --acpi --model spe: record_spe spe_acpi"
+		echo "--kernel $kernel --acpi --owner: interrupt count sample"
+		echo "--kernel $kernel --cpu max --icount-shift 4: wrap"
+		echo "--kernel $kernel --cpu max --icount-shift 4 --owner: wrap wrap_owner"
+	done
+	echo "--kernel 5.10 --smp 16 --no-icount --owner: netlink_many"
+	echo "--model spe --acpi: spe spe_context"
+	echo "--model spe --smp 4 --owner: spe_smp"
+	echo "--model spe --smp 4 --overlay spe-partition.dtso: spe_partition"
+	echo "--kernel 5.10 --cpu cortex-a53 --model spe: spe"
+	echo "--kernel 6.12 --cpu max --el2 --owner --model spe: spe spe_context"
+	echo "--kernel 6.1: wrap_slow"
+	echo "--kernel 6.12 --owner: wrap_slow"
+}

@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=bash disable=SC2154 # the options are those of tools/lab/run
+#
+# QEMU's virt board.
+
+# QEMU's firmware knows of no SPE. A tree gets the node here; the model amends the MADT itself.
+add_spe() {
+	[ -n "$icount_shift" ] || die "the model of SPE needs instruction counts; drop --no-icount"
+	params="spe_version=3$params"
+	[ -n "$acpi" ] || overlays=("$CHECKOUT/tests/model/arm64/spe.dtso" "${overlays[@]}")
+}
+
+check_board_options() {
+	cpu=${cpu:-cortex-a76}
+	[[ $fault != spe-* ]] || model=spe
+	[ -z "$fault" ] || model=${model:-pmuv3}
+	[[ $model =~ ^(pmuv3|spe)?$ ]] || die "arm64 has no model '$model'; name pmuv3 or spe"
+	[ -z "$acpi" ] || [ -z "$overlay" ] || die "--acpi boots without a device tree; drop --overlay"
+	[ -z "$overlay" ] || overlays+=("$overlay")
+	[ "$model" != spe ] || add_spe
+	[ -z "$owner" ] || append+=' initcall_blacklist=armv8_pmu_driver_init,arm_pmu_acpi_init'
+}
+
+apply_overlays() {
+	local source
+
+	quietly "$EMULATOR" "${qemu[@]}" -machine "dumpdtb=$work/guest.dtb"
+	for source in "${overlays[@]}"; do
+		mv "$work/guest.dtb" "$work/base.dtb"
+		quietly dtc -@ -I dts -O dtb -o "$work/overlay.dtbo" "$source"
+		quietly fdtoverlay -i "$work/base.dtb" -o "$work/guest.dtb" "$work/overlay.dtbo"
+	done
+	qemu+=(-dtb "$work/guest.dtb")
+}
+
+describe_board() {
+	qemu+=(-machine "virt,gic-version=3,virtualization=$el2")
+	[ ${#overlays[@]} -eq 0 ] || apply_overlays
+	[ -z "$acpi" ] || qemu+=(-bios /usr/share/qemu-efi-aarch64/QEMU_EFI.fd)
+	# Pointer authentication is slow to emulate.
+	[[ $cpu != max* || $cpu == *pauth* ]] || qemu+=(-global max-arm-cpu.pauth-impdef=on)
+	append=" console=ttyAMA0$append"
+}
