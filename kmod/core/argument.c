@@ -5,13 +5,15 @@
 
 #include "core/core.h"
 
-int pmuraw_copy_in(void *to, size_t known, const void __user *from, size_t size,
+static int copy_in(void *to, struct pmuraw_sizes sizes, const void __user *from, size_t size,
 		   struct pmuraw_ioc_error *error)
 {
 	const u8 __user *bytes = from;
+	size_t known = sizes.known;
 	u8 excess;
 
-	if (size < known)
+	/* Each release adds whole 64-bit words. */
+	if (size < sizes.first || (size < known && size % sizeof(u64)))
 		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_SIZE, known);
 	if (size > PAGE_SIZE)
 		return pmuraw_fail(error, -E2BIG, PMURAW_WHY_SIZE, known);
@@ -22,24 +24,25 @@ int pmuraw_copy_in(void *to, size_t known, const void __user *from, size_t size,
 		if (excess)
 			return pmuraw_fail(error, -E2BIG, PMURAW_WHY_SIZE, known);
 	}
-	return copy_from_user(to, from, known) ? -EFAULT : 0;
+	memset(to + size, 0, known - size);
+	return copy_from_user(to, from, size) ? -EFAULT : 0;
 }
 
-int pmuraw_get_argument(void *to, size_t known, const void __user *from,
+int pmuraw_get_argument(void *to, struct pmuraw_sizes sizes, const void __user *from,
 			struct pmuraw_ioc_error *error)
 {
 	u32 size;
 
 	if (get_user(size, (const u32 __user *)from))
 		return -EFAULT;
-	return pmuraw_copy_in(to, known, from, size, error);
+	return copy_in(to, sizes, from, size, error);
 }
 
 /* The caller has bounded @count, and frees the result with kvfree(). */
-void *pmuraw_get_array(u64 address, u32 count, u32 size, size_t known,
+void *pmuraw_get_array(u64 address, u32 count, u32 size, struct pmuraw_sizes sizes,
 		       struct pmuraw_ioc_error *error)
 {
-	void *array = kvmalloc_array(count, known, GFP_KERNEL_ACCOUNT);
+	void *array = kvmalloc_array(count, sizes.known, GFP_KERNEL_ACCOUNT);
 	int err = 0;
 	u32 i;
 
@@ -47,8 +50,8 @@ void *pmuraw_get_array(u64 address, u32 count, u32 size, size_t known,
 		return ERR_PTR(-ENOMEM);
 
 	for (i = 0; i < count && !err; i++)
-		err = pmuraw_copy_in(array + i * known, known,
-				     u64_to_user_ptr(address) + (size_t)i * size, size, error);
+		err = copy_in(array + i * sizes.known, sizes,
+			      u64_to_user_ptr(address) + (size_t)i * size, size, error);
 	if (err) {
 		kvfree(array);
 		return ERR_PTR(err);

@@ -269,12 +269,12 @@ static int build(struct pmuraw_session *session, const struct pmuraw_ioc_configu
 	int err;
 
 	requests = pmuraw_get_array(config->counters, config->nr_counters, config->counter_size,
-				    sizeof(*requests), error);
+				    GROWN_FROM(PMURAW_IOC_COUNTER_SIZE_0, *requests), error);
 	if (IS_ERR(requests))
 		return PTR_ERR(requests);
 
-	tasks = pmuraw_get_array(config->tasks, config->nr_tasks, config->task_size, sizeof(*tasks),
-				 error);
+	tasks = pmuraw_get_array(config->tasks, config->nr_tasks, config->task_size,
+				 UNGROWN(*tasks), error);
 	if (IS_ERR(tasks)) {
 		kvfree(requests);
 		return PTR_ERR(tasks);

@@ -180,11 +180,16 @@ extern struct pmuraw_params pmuraw_params;
 int pmuraw_params_parse(void);
 
 /* argument.c */
-int pmuraw_copy_in(void *to, size_t known, const void __user *from, size_t size,
-		   struct pmuraw_ioc_error *error);
-int pmuraw_get_argument(void *to, size_t known, const void __user *from,
+struct pmuraw_sizes {
+	u32 first, known; /* of a structure in its first release, and today */
+};
+
+#define GROWN_FROM(first, object) ((struct pmuraw_sizes){ first, sizeof(object) })
+#define UNGROWN(object) GROWN_FROM(sizeof(object), object)
+
+int pmuraw_get_argument(void *to, struct pmuraw_sizes sizes, const void __user *from,
 			struct pmuraw_ioc_error *error);
-void *pmuraw_get_array(u64 address, u32 count, u32 size, size_t known,
+void *pmuraw_get_array(u64 address, u32 count, u32 size, struct pmuraw_sizes sizes,
 		       struct pmuraw_ioc_error *error);
 int pmuraw_put_element(u64 address, u32 index, u32 size, const void *from, size_t known);
 

@@ -33,7 +33,7 @@ static int get_info(void __user *argument, struct pmuraw_ioc_error *error)
 	struct pmuraw_ioc_info info;
 	int err;
 
-	err = pmuraw_get_argument(&info, sizeof(info), argument, error);
+	err = pmuraw_get_argument(&info, UNGROWN(info), argument, error);
 	if (err)
 		return err;
 
@@ -59,10 +59,12 @@ static int get_info(void __user *argument, struct pmuraw_ioc_error *error)
 static int get_cpu_info(void __user *argument, struct pmuraw_ioc_error *error)
 {
 	struct pmuraw_ioc_cpu info;
+	int err;
 
-	return pmuraw_get_argument(&info, sizeof(info), argument, error) ?:
-		       pmuraw_cpu_describe(&info, error)		 ?:
-		       put_argument(argument, &info, sizeof(info));
+	err = pmuraw_get_argument(&info, GROWN_FROM(PMURAW_IOC_CPU_SIZE_0, info), argument, error);
+	if (!err)
+		err = pmuraw_cpu_describe(&info, error);
+	return err ?: put_argument(argument, &info, min_t(size_t, info.size, sizeof(info)));
 }
 
 static int get_error(struct pmuraw_file *file, void __user *argument,
@@ -71,7 +73,7 @@ static int get_error(struct pmuraw_file *file, void __user *argument,
 	struct pmuraw_ioc_error last;
 	int err;
 
-	err = pmuraw_get_argument(&last, sizeof(last), argument, error);
+	err = pmuraw_get_argument(&last, UNGROWN(last), argument, error);
 	if (err)
 		return err;
 
@@ -83,7 +85,7 @@ static int run_sequence(void __user *argument, struct pmuraw_ioc_error *error)
 {
 	struct pmuraw_ioc_sequence sequence;
 
-	return pmuraw_get_argument(&sequence, sizeof(sequence), argument, error) ?:
+	return pmuraw_get_argument(&sequence, UNGROWN(sequence), argument, error) ?:
 		       pmuraw_sequence_run(&sequence, error);
 }
 
@@ -97,7 +99,7 @@ static int configure(struct pmuraw_file *file, void __user *argument,
 	if (file->session)
 		return pmuraw_fail(error, -EBUSY, PMURAW_WHY_CONFIGURED, 0);
 
-	err = pmuraw_get_argument(&config, sizeof(config), argument, error);
+	err = pmuraw_get_argument(&config, UNGROWN(config), argument, error);
 	if (err)
 		return err;
 
@@ -115,8 +117,8 @@ static int get_status(struct pmuraw_session *session, void __user *argument,
 {
 	struct pmuraw_ioc_status status;
 
-	return pmuraw_get_argument(&status, sizeof(status), argument, error) ?:
-		       pmuraw_session_status(session, &status, error)	     ?:
+	return pmuraw_get_argument(&status, UNGROWN(status), argument, error) ?:
+		       pmuraw_session_status(session, &status, error)	      ?:
 		       put_argument(argument, &status, sizeof(status));
 }
 

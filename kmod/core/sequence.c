@@ -229,7 +229,7 @@ int pmuraw_sequence_run(const struct pmuraw_ioc_sequence *request, struct pmuraw
 		return PTR_ERR(sequence.cpu);
 
 	sequence.ops = pmuraw_get_array(request->ops, request->nr_ops, request->op_size,
-					sizeof(*sequence.ops), error);
+					UNGROWN(*sequence.ops), error);
 	if (IS_ERR(sequence.ops))
 		return PTR_ERR(sequence.ops);
 

@@ -7,13 +7,15 @@
  * Every argument starts with its own size in bytes, and arrays come with the
  * size of one element. Structures grow at the end only. The module accepts a
  * larger one than it knows if the excess is zero, and answers E2BIG otherwise.
+ * It takes what a smaller one of an earlier release lacks as zero.
  * Unknown flags and nonzero reserved fields are EINVAL, unknown commands are
  * ENOTTY. Layouts are the same for 32-bit callers. A command that fails changes
  * nothing, and PMURAW_IOC_ERROR then says why.
  *
  * Registers go by the architecture's own numbers: on arm64, the 16 bits
- * op0:op1:CRn:CRm:op2. So do counters, and the bits of counter masks: on arm64,
- * 0 to 30 are event counters, 31 counts cycles and 32 instructions.
+ * op0:op1:CRn:CRm:op2, and on x86 the MSR's. So do counters, and the bits of
+ * counter masks: on arm64, 0 to 30 are event counters, 31 counts cycles and 32
+ * instructions; on x86, 0 to 31 are general counters and 32 on are fixed ones.
  */
 #ifndef _UAPI_PMURAW_H
 #define _UAPI_PMURAW_H
@@ -35,6 +37,16 @@
 
 #define PMURAW_ARM64_REG(op0, op1, crn, crm, op2) \
 	((op0) << 14 | (op1) << 11 | (crn) << 7 | (crm) << 3 | (op2))
+
+/*
+ * Two ranges in which no MSR lies stand for instructions. Half 0 of a CPUID leaf
+ * is EAX, with EBX above it; half 1 is ECX, with EDX above it. A leaf is one of
+ * the first 256 from 0, 0x40000000 or 0x80000000.
+ */
+#define PMURAW_X86_CPUID(leaf, subleaf, half) \
+	(0x80000000U | (__u32)(leaf) >> 30 << 24 | ((leaf)&0xff) << 16 | (subleaf) << 8 | (half))
+#define PMURAW_X86_RDPMC(counter) (0x90000000U | (counter))
+#define PMURAW_X86_FIXED(n) (32 + (n))
 
 /* pmuraw_ioc_info.features */
 #define PMURAW_FEAT_COUNT (1U << 0)
@@ -67,6 +79,9 @@ enum pmuraw_ioc_mode {
 /* pmuraw_ioc_cpu.flags */
 #define PMURAW_CPUF_ONLINE (1U << 0)
 #define PMURAW_CPUF_HYP_KERNEL (1U << 1) /* the kernel itself runs at the hypervisor's level */
+#define PMURAW_CPUF_NMI (1U << 2) /* overflows arrive as NMIs; @interrupt is then 2 */
+#define PMURAW_CPUF_RDPMC (1U << 3) /* the kernel lets every process use RDPMC */
+#define PMURAW_CPUF_FULL_WRITES (1U << 4) /* general counters can be written in full */
 
 struct pmuraw_ioc_reg {
 	__u32 reg;
@@ -90,7 +105,13 @@ struct pmuraw_ioc_cpu {
 	struct pmuraw_ioc_reg id_regs[PMURAW_MAX_ID_REGS];
 	__u32 spe_why; /* PMURAW_WHY_NONE if SPE can be used */
 	__u32 spe_interrupt;
+	/* For x86. Each reason is PMURAW_WHY_NONE if the unit can be used at this moment. */
+	__u32 pebs_why, ibs_op_why, ibs_fetch_why;
+	__u32 fixed_bits; /* the width of a fixed counter */
+	__u64 pebs_counters; /* those that may have PEBS, as far as the CPU tells */
 };
+
+#define PMURAW_IOC_CPU_SIZE_0 584
 
 /* pmuraw_ioc_counter.flags: the levels to count at, of which one is needed */
 #define PMURAW_CF_USER (1U << 0)
@@ -107,6 +128,14 @@ struct pmuraw_ioc_cpu {
 /* Samples carry the frame-pointer call chain of user space, and of the kernel. */
 #define PMURAW_CF_USER_CHAIN (1U << 7)
 #define PMURAW_CF_KERNEL_CHAIN (1U << 8)
+/* Sample through PEBS. */
+#define PMURAW_CF_PEBS (1U << 9)
+/* The groups of an adaptive record. Older formats have the first two unasked, and refuse XMM. */
+#define PMURAW_CF_PEBS_MEMORY (1U << 10)
+#define PMURAW_CF_PEBS_GPRS (1U << 11)
+#define PMURAW_CF_PEBS_XMM (1U << 12)
+/* On x86: in a session that samples, only count, for another event's sake. @period is 0. */
+#define PMURAW_CF_AUXILIARY (1U << 13)
 
 /* One event on one CPU. */
 struct pmuraw_ioc_counter {
@@ -114,7 +143,12 @@ struct pmuraw_ioc_counter {
 	__u32 event; /* which of the session's totals it adds to */
 	__u32 flags;
 	__u32 index;
-	__u64 config; /* for arm64's PMU, the event number */
+	/*
+	 * On arm64, the event number. On x86, the event-select register without its
+	 * USR, OS, INT and EN bits. A fixed counter n also goes by event 0 with unit
+	 * mask n + 1. For IBS, the mode bits of its control register, as in perf.
+	 */
+	__u64 config;
 	__u64 preload; /* the register's first value; totals start at 0. Owner mode only. */
 	/*
 	 * Events between samples, or 0 to count only. In shared mode the total of
@@ -123,12 +157,27 @@ struct pmuraw_ioc_counter {
 	__u64 period;
 	/* For SPE, @config and these have the layout that perf's arm_spe has in sysfs. */
 	__u64 config1, config2, config3;
+	/* The rest is for x86's counters. */
+	__u64 allowed; /* the counters that can count this event; 0 is any */
+	/* 0, or the MSR that takes @config1: 0x1a6, 0x1a7, 0x3f6 or 0x3f7. */
+	__u32 extra_reg;
+	/*
+	 * How many PEBS records may gather before an interrupt; 0 is one. More need a
+	 * fixed period, no call chain, and format 3 or later.
+	 */
+	__u32 pebs_records;
 };
+
+#define PMURAW_IOC_COUNTER_SIZE_0 64
+#define PMURAW_MAX_PEBS_RECORDS 64
 
 /* The hardware that a session drives. */
 enum pmuraw_ioc_unit {
 	PMURAW_IOC_UNIT_PMU = 0,
 	PMURAW_IOC_UNIT_SPE = 1, /* one event, which fills the AUX area */
+	/* One sampled event each. IBS cannot tell levels apart, so the module drops the others. */
+	PMURAW_IOC_UNIT_IBS_OP = 2,
+	PMURAW_IOC_UNIT_IBS_FETCH = 3,
 };
 
 /* pmuraw_ioc_task.flags */
@@ -184,6 +233,7 @@ struct pmuraw_ioc_configure {
 #define PMURAW_ST_NO_INTERRUPT (1U << 8) /* it overflows, and no interrupt arrives */
 #define PMURAW_ST_GAP (1U << 9) /* the hardware lost an unknown number of samples */
 #define PMURAW_ST_FAULT (1U << 10) /* the hardware stopped for good; see @observed */
+#define PMURAW_ST_KVM (1U << 11) /* PEBS was stopped for good, because KVM was loaded */
 
 /*
  * The quick read: the first totals of the session, as many as @size has room
@@ -234,7 +284,8 @@ struct pmuraw_ioc_status {
  *	total = base + (__u32)(counter - base), with base loaded first
  *
  * On arm64 the thread may do so whenever PMUSERENR_EL0 reads nonzero, through
- * PMSELR_EL0, which the module preserves across task switches.
+ * PMSELR_EL0, which the module preserves across task switches. On x86 it, and
+ * no other thread, uses RDPMC on @index, which is a general counter.
  */
 struct pmuraw_user_page {
 	__u32 size;
@@ -276,6 +327,10 @@ enum pmuraw_ring_type {
 	PMURAW_RING_THROTTLE = 4,
 	PMURAW_RING_UNTHROTTLE = 5,
 	PMURAW_RING_AUX = 6,
+	/* Each a struct pmuraw_ring_precise. */
+	PMURAW_RING_PEBS = 7,
+	PMURAW_RING_IBS_OP = 8,
+	PMURAW_RING_IBS_FETCH = 9,
 };
 
 struct pmuraw_ring_header {
@@ -299,6 +354,23 @@ struct pmuraw_ring_sample {
 	__u16 level; /* PMURAW_CF_USER or PMURAW_CF_KERNEL */
 	/* The record ends with this many addresses: the kernel's, then user space's, inner first. */
 	__u16 nr_kernel, nr_user;
+};
+
+/*
+ * A sample with what the hardware wrote about it. The PC and the level are the
+ * interrupt's, or 0 for a PEBS record that has waited for others; the precise
+ * ones are in the hardware's bytes. The record ends with the call chain.
+ *
+ * IBS's bytes are its registers, in the order of perf's raw samples. For an op
+ * that is CTL, RIP, DATA, DATA2, DATA3, DC_LINADDR and DC_PHYSADDR, then the
+ * branch target and DATA4 where @capabilities has them. For a fetch it is CTL,
+ * LINADDR and PHYSADDR, then the extended control where @capabilities has it.
+ */
+struct pmuraw_ring_precise {
+	struct pmuraw_ring_sample sample;
+	__u32 capabilities; /* IA32_PERF_CAPABILITIES, or EAX of CPUID leaf 0x8000001b */
+	__u16 offset; /* of the hardware's bytes, from the start of this record */
+	__u16 bytes;
 };
 
 /* Samples of this event that found the ring full, since the last such record. */
@@ -326,8 +398,8 @@ struct pmuraw_ring_aux {
 enum pmuraw_ioc_opcode {
 	PMURAW_IOC_OP_READ = 1, /* @reg into @value */
 	PMURAW_IOC_OP_WRITE = 2, /* @value into @reg */
-	PMURAW_IOC_OP_ISB = 3,
-	PMURAW_IOC_OP_DSB = 4,
+	PMURAW_IOC_OP_ISB = 3, /* on x86, a serialising instruction */
+	PMURAW_IOC_OP_DSB = 4, /* on x86, MFENCE */
 	/*
 	 * Run the next @body operations @value times. With no body it is a loop
 	 * of exactly two instructions. A sequence has at most one loop.
@@ -407,6 +479,28 @@ enum pmuraw_why {
 	PMURAW_WHY_SPE_BUSY = 42, /* another session has it */
 	PMURAW_WHY_SPE_FEATURE = 43, /* which of config to config3 asks for what it lacks */
 	PMURAW_WHY_SPE_INTERVAL = 44, /* the least that it supports */
+	PMURAW_WHY_HYPERVISOR = 45, /* it hides the unit, or its registers do not work */
+	PMURAW_WHY_BROKEN_REGISTER =
+		46, /* the MSR that CPUID promises, and that faults or sticks */
+	/* The NMI watchdog or another perf event has the PMU; the counters that it has enabled. */
+	PMURAW_WHY_PERF_BUSY = 47,
+	PMURAW_WHY_FIRMWARE_COUNTER =
+		48, /* those that would do, and that someone else has enabled */
+	PMURAW_WHY_EVENT_BITS = 49, /* the bits of @config that may be set */
+	PMURAW_WHY_EXTRA_REGISTER = 50, /* the MSR, which is absent or refuses the value */
+	PMURAW_WHY_EXTRA_BUSY = 51, /* the MSR, which another event needs with another value */
+	PMURAW_WHY_NO_PEBS = 52,
+	PMURAW_WHY_PEBS_DISABLED = 53, /* by IA32_MISC_ENABLE */
+	PMURAW_WHY_PEBS_FORMAT = 54, /* the format, which is newer than the module */
+	PMURAW_WHY_PEBS_ARCHITECTURAL = 55, /* the CPU has that in place of the DS area */
+	PMURAW_WHY_PEBS_ISOLATION = 56, /* page-table isolation is on */
+	PMURAW_WHY_PEBS_KVM = 57, /* KVM is loaded */
+	PMURAW_WHY_PEBS_FEATURE = 58, /* the flags that the format lacks; 0 for @pebs_records */
+	PMURAW_WHY_PEBS_BUSY = 59, /* another session or driver uses it */
+	PMURAW_WHY_NO_IBS = 60,
+	PMURAW_WHY_IBS_UNROUTED = 61, /* its interrupt is not set up as an NMI */
+	PMURAW_WHY_IBS_BUSY = 62, /* another session or perf uses it */
+	PMURAW_WHY_SHORT_PERIOD = 63, /* the least that the hardware takes */
 };
 
 /* All output: the descriptor's last failure. */

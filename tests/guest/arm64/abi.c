@@ -17,8 +17,8 @@
 #define TTBR1 PMURAW_ARM64_REG(3, 0, 2, 0, 1)
 
 /* The layouts are released: a field may be added at the end, and nothing else. */
-_Static_assert(sizeof(struct pmuraw_ioc_info) == 88 && sizeof(struct pmuraw_ioc_cpu) == 584 &&
-		       sizeof(struct pmuraw_ioc_counter) == 64 &&
+_Static_assert(sizeof(struct pmuraw_ioc_info) == 88 && sizeof(struct pmuraw_ioc_cpu) == 608 &&
+		       sizeof(struct pmuraw_ioc_counter) == 80 &&
 		       sizeof(struct pmuraw_ioc_configure) == 64 &&
 		       sizeof(struct pmuraw_ioc_count) == 96 &&
 		       sizeof(struct pmuraw_ioc_status) == 56 &&
