@@ -22,6 +22,7 @@ static const char *const names[] = {
 	"none",
 #define FAULT(id, name) name,
 #include "faults.def"
+#include "spe-faults.def"
 #undef FAULT
 };
 

@@ -24,6 +24,7 @@ enum model_fault {
 	FAULT_NONE,
 #define FAULT(id, name) FAULT_##id,
 #include "faults.def"
+#include "spe-faults.def"
 #undef FAULT
 };
 

@@ -1,10 +1,368 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "cli.h"
+/* pmuraw validate: the options, and the result that every kind of output is made from. */
+#include "render/render.h"
+#include "textfile.h"
+#include "validate/journal.h"
+#include "validate/runner.h"
+#include "validate/waivers.h"
 
-static int run(int argc, char **argv)
+#define MAX_TIMEOUT_S 10000
+
+enum {
+	OPTION_SEED = OPTION_OWN,
+	OPTION_QUICK,
+	OPTION_HOTPLUG,
+	OPTION_SKIP,
+	OPTION_REQUIRE,
+	OPTION_WAIVERS,
+	OPTION_RESUME,
+	OPTION_ARTIFACTS,
+	OPTION_TIMEOUT,
+	OPTION_TAP,
+	OPTION_JUNIT,
+	OPTION_HTML,
+};
+
+struct request {
+	struct plan plan;
+	struct options options;
+	struct waivers waivers;
+	bool list, tap;
+	const char *resume, *junit, *html, *output;
+};
+
+struct outputs {
+	FILE *junit, *html, *json;
+};
+
+static void add_patterns(struct strings *patterns, char *list)
 {
-	(void)argc;
-	die(STATUS_USAGE, "%s is not written yet", argv[0]);
+	while (list) {
+		const char *pattern = strsep(&list, ",");
+
+		if (!pattern_is_known(pattern))
+			die(STATUS_USAGE, "no check matches '%s'; --list names them", pattern);
+		strings_add(patterns, pattern);
+	}
 }
 
-const struct command validate_command = { "validate", "", "", run };
+static void load_waivers(struct waivers *waivers, const char *path)
+{
+	char *text = read_text_file(path, MAX_WAIVER_FILE);
+	size_t first = waivers->count;
+
+	if (!text || !parse_waivers(text, path, waivers))
+		die(STATUS_USAGE, "%s: %s", path, problem());
+	free(text);
+
+	for (size_t i = first; i < waivers->count; i++)
+		if (!pattern_is_known(waivers->items[i].pattern))
+			die(STATUS_USAGE, "%s: no check matches '%s'; --list names them",
+			    waivers->items[i].source, waivers->items[i].pattern);
+}
+
+static void take_value(struct request *request, int option)
+{
+	struct plan *plan = &request->plan;
+
+	switch (option) {
+	case OPTION_SEED:
+		plan->seed = number_option("--seed", optarg, 0, UINT32_MAX);
+		break;
+	case OPTION_TIMEOUT:
+		plan->timeout_ns = number_option("--timeout", optarg, 1, MAX_TIMEOUT_S) * NS_PER_S;
+		break;
+	case OPTION_SKIP:
+		add_patterns(&plan->skipped, optarg);
+		break;
+	case OPTION_REQUIRE:
+		add_patterns(&plan->required, optarg);
+		break;
+	case OPTION_WAIVERS:
+		load_waivers(&request->waivers, optarg);
+		break;
+	case OPTION_ARTIFACTS:
+		plan->artifacts = optarg;
+		break;
+	case OPTION_RESUME:
+		request->resume = optarg;
+		break;
+	case OPTION_JUNIT:
+		request->junit = optarg;
+		break;
+	case OPTION_HTML:
+		request->html = optarg;
+		break;
+	case 'o':
+		request->output = optarg;
+		break;
+	}
+}
+
+static void parse_request(int argc, char **argv, struct request *request)
+{
+	static const struct option table[] = {
+		BASIC_OPTIONS,
+		CPU_OPTIONS,
+		{ "list", no_argument, NULL, 'l' },
+		{ "verbose", no_argument, NULL, 'v' },
+		{ "repeat", required_argument, NULL, 'r' },
+		{ "output", required_argument, NULL, 'o' },
+		{ "backend", required_argument, NULL, OPTION_BACKEND },
+		{ "seed", required_argument, NULL, OPTION_SEED },
+		{ "quick", no_argument, NULL, OPTION_QUICK },
+		{ "hotplug", no_argument, NULL, OPTION_HOTPLUG },
+		{ "skip", required_argument, NULL, OPTION_SKIP },
+		{ "require", required_argument, NULL, OPTION_REQUIRE },
+		{ "waivers", required_argument, NULL, OPTION_WAIVERS },
+		{ "resume", required_argument, NULL, OPTION_RESUME },
+		{ "artifacts", required_argument, NULL, OPTION_ARTIFACTS },
+		{ "timeout", required_argument, NULL, OPTION_TIMEOUT },
+		{ "tap", no_argument, NULL, OPTION_TAP },
+		{ "junit", required_argument, NULL, OPTION_JUNIT },
+		{ "html", required_argument, NULL, OPTION_HTML },
+		{ 0 },
+	};
+	struct options *options = &request->options;
+	struct plan *plan = &request->plan;
+	int option;
+
+	while ((option = next_option(&validate_command, table, argc, argv, options)) != -1) {
+		request->list |= option == 'l';
+		request->tap |= option == OPTION_TAP;
+		plan->verbose |= option == 'v';
+		plan->quick |= option == OPTION_QUICK;
+		plan->hotplug |= option == OPTION_HOTPLUG;
+		take_value(request, option);
+	}
+	for (char **word = options->command; word && *word; word++)
+		add_patterns(&plan->patterns, *word);
+	if (request->tap && options->json)
+		die(STATUS_USAGE, "--tap and --json both want standard output; keep JSON with -o");
+
+	plan->backend = options->backend;
+	plan->repeat = options->repeats ? options->repeats : 1;
+}
+
+static void list_checks(const struct request *request)
+{
+	json_t *checks = allocated(json_array()), *result;
+
+	for (const struct listed_check *listed = all_checks(); listed->check; listed++) {
+		const struct check *check = listed->check;
+
+		if (request->plan.patterns.count && !is_selected(&request->plan, listed))
+			continue;
+		if (request->options.json)
+			json_array_append_new(checks,
+					      json_pack("{ss ss ss ss?}", "id", check->id, "claim",
+							check->claim, "rule", check->rule,
+							"machine", listed->group->machine));
+		else if (request->plan.verbose)
+			printf("%-34s %s [%s]\n", check->id, check->claim, check->rule);
+		else
+			printf("%-34s %s\n", check->id, check->claim);
+	}
+
+	if (request->options.json) {
+		result = json_result("validate --list");
+		json_object_set(result, "checks", checks);
+		json_print(stdout, result, false);
+	}
+	json_decref(checks);
+}
+
+/* Adds what the tables say, and what the user has to say of a failure or a skip. */
+static void complete_entries(struct request *request, json_t *entries)
+{
+	const struct listed_check *listed = all_checks();
+	json_t *entry;
+	size_t i;
+
+	json_array_foreach(entries, i, entry) {
+		int cpu = (int)json_integer_value(json_object_get(entry, "cpu"));
+		const char *id = text_at(entry, "id");
+		struct waiver *waiver = NULL;
+
+		while (strcmp(listed->check->id, id) != 0)
+			listed++;
+		json_put(entry, "claim", json_string(listed->check->claim));
+		json_put(entry, "rule", json_string(listed->check->rule));
+
+		if (outcome_is(entry, "skip") && id_matches_any(id, &request->plan.required))
+			json_put(entry, "required", json_true());
+		if (outcome_is(entry, "fail"))
+			waiver =
+				find_waiver(&request->waivers, id, cpu, machine_cpu(cpu)->identity);
+		if (!waiver)
+			continue;
+		json_put(entry, "result", json_string("known"));
+		json_put(entry, "waiver",
+			 json_pack("{so so}", "source", json_text(waiver->source), "reason",
+				   json_text(waiver->reason)));
+	}
+}
+
+static json_int_t count_entries(const json_t *entries, const char *result)
+{
+	json_int_t count = 0;
+	json_t *entry;
+	size_t i;
+
+	json_array_foreach(entries, i, entry)
+		count += outcome_is(entry, result);
+	return count;
+}
+
+static json_t *describe_settings(const struct plan *plan)
+{
+	const struct pmuraw_cpu *first = machine_cpu(pmuraw_cpuset_next(&plan->cpus, -1));
+	enum pmuraw_backend backend = plan->backend;
+
+	if (backend == PMURAW_BACKEND_AUTO)
+		backend = first->mode || !first->perf_pmu ? PMURAW_BACKEND_RAW :
+							    PMURAW_BACKEND_PERF;
+	return allocated(json_pack("{sI sb si ss so sb}", "seed", (json_int_t)plan->seed, "quick",
+				   plan->quick, "repeat", plan->repeat, "backend",
+				   backend_name(backend), "mode", json_text(mode_name(first->mode)),
+				   "simulated", pmuraw_machine_module(machine())->simulated));
+}
+
+static json_t *validate(struct request *request)
+{
+	json_t *result = json_result("validate"), *settings = describe_settings(&request->plan);
+	struct journal journal = { 0 };
+	uint64_t start = now_ns();
+	json_t *entries;
+
+	json_object_update(result, settings);
+	if (request->resume) {
+		json_put(settings, "machine",
+			 json_deep_copy(json_object_get(json_object_get(result, "provenance"),
+							"core_types")));
+		journal_open(&journal, request->resume, settings);
+	}
+	json_decref(settings);
+
+	measure_speed(&request->plan);
+	entries = run_checks(&request->plan, &journal);
+	journal_close(&journal);
+	complete_entries(request, entries);
+
+	json_put(result, "elapsed_ns", json_integer((json_int_t)(now_ns() - start)));
+	json_put(result, "checks", entries);
+	json_put(result, "untested", list_untested(&request->plan, entries));
+	json_put(result, "summary",
+		 json_pack("{sI sI sI sI}", "pass", count_entries(entries, "pass"), "fail",
+			   count_entries(entries, "fail"), "skip", count_entries(entries, "skip"),
+			   "known", count_entries(entries, "known")));
+	return result;
+}
+
+static void write_outputs(const struct request *request, const struct outputs *outputs,
+			  json_t *result)
+{
+	FILE *files[] = { outputs->junit, outputs->html, outputs->json };
+	bool stdout_is_taken = false;
+
+	if (outputs->junit)
+		render_junit(outputs->junit, result);
+	if (outputs->html)
+		render_html(outputs->html, result);
+	if (outputs->json)
+		json_print(outputs->json, json_incref(result), false);
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
+		stdout_is_taken |= files[i] == stdout;
+		if (files[i])
+			output_close(files[i]);
+	}
+
+	if (stdout_is_taken)
+		return;
+	if (request->options.json)
+		json_print(stdout, json_incref(result), false);
+	else if (request->tap)
+		render_tap(stdout, result);
+	else
+		render_text(stdout, result, request->plan.verbose);
+}
+
+/* A run that is not the one that was asked for has no verdict, whatever else it found. */
+static enum status judge(const json_t *entries)
+{
+	json_t *entry;
+	size_t i;
+
+	json_array_foreach(entries, i, entry) {
+		if (!json_object_get(entry, "required"))
+			continue;
+		note("%s is required, and was skipped: %s", text_at(entry, "id"),
+		     text_at(entry, "detail"));
+		return STATUS_CANNOT;
+	}
+	if (count_entries(entries, "skip") == (json_int_t)json_array_size(entries)) {
+		note("no check could run: %s", text_at(json_array_get(entries, 0), "detail"));
+		return STATUS_CANNOT;
+	}
+	return count_entries(entries, "fail") ? STATUS_FINDING : STATUS_OK;
+}
+
+static int run_validate(int argc, char **argv)
+{
+	static struct request request = { .plan = { .seed = 1, .artifacts = "pmuraw-failures" } };
+	struct outputs outputs;
+	enum status status;
+	json_t *result;
+
+	parse_request(argc, argv, &request);
+	if (request.list) {
+		list_checks(&request);
+		return STATUS_OK;
+	}
+	if (!parse_waivers(errata, NULL, &request.waivers))
+		die(STATUS_CANNOT, "the built-in errata: %s", problem());
+	request.plan.cpus = *chosen_cpus(&request.options);
+
+	/* Before the run, which may take hours. */
+	outputs.junit = request.junit ? output_open(request.junit) : NULL;
+	outputs.html = request.html ? output_open(request.html) : NULL;
+	outputs.json = request.output ? output_open(request.output) : NULL;
+
+	result = validate(&request);
+	write_outputs(&request, &outputs, result);
+	status = judge(json_object_get(result, "checks"));
+	json_decref(result);
+	return status;
+}
+
+const struct command validate_command = {
+	.name = "validate",
+	.summary = "test the PMU against its architecture, on every CPU",
+	.usage =
+		"Usage: pmuraw validate [OPTION...] [PATTERN...]\n"
+		"\n"
+		"Runs the checks whose id, or a leading part of it, matches a PATTERN; or else\n"
+		"all of this architecture. The status is 1 if one fails, and 3 if none could run.\n"
+		"\n"
+		"  -l, --list             name the checks, and run none; with -v, their rules too\n"
+		"  -C, --cpu LIST         test these CPUs (default: all)\n"
+		"  -r, --repeat N         run each check N times, each with the next seed\n"
+		"      --seed N           for the values and lengths that vary (default: 1)\n"
+		"      --quick            stay under 50 million instructions a CPU\n"
+		"      --hotplug          let checks take CPUs offline for a moment\n"
+		"      --backend NAME     raw, perf or auto\n"
+		"      --skip PATTERN     leave these checks out\n"
+		"      --require PATTERN  end with status 3 if one of these is skipped\n"
+		"      --waivers FILE     take the failures in FILE as known; one a line:\n"
+		"                         PATTERN [cpus=0-3] [part=0x41d03] [revisions=r0p0-r0p4] REASON\n"
+		"      --resume FILE      keep a synced journal in FILE; if it has one, go on from\n"
+		"                         there, and fail the check during which the run stopped\n"
+		"      --timeout SECONDS  for one check (default: by the CPU's measured speed)\n"
+		"      --artifacts DIR    for the raw buffers of failures (default: pmuraw-failures)\n"
+		"  -v, --verbose          show every result, and name each check before it runs\n"
+		"  -j, --json, --tap      print JSON, or TAP\n"
+		"  -o, --output FILE      also write JSON to FILE, as 'pmuraw diff' takes it\n"
+		"      --junit FILE       also write JUnit XML\n"
+		"      --html FILE        also write one self-contained page\n",
+	.run = run_validate,
+};

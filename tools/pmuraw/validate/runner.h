@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The parts of pmuraw validate that checks do not see. */
+#ifndef PMURAW_RUNNER_H
+#define PMURAW_RUNNER_H
+
+#include "validate/check.h"
+
+struct plan {
+	struct pmuraw_cpuset cpus;
+	struct strings patterns, skipped, required;
+	enum pmuraw_backend backend;
+	uint64_t seed;
+	unsigned int repeat;
+	bool quick, hotplug, verbose;
+	const char *artifacts; /* a directory */
+	uint64_t ps_per_instruction, timeout_ns;
+};
+
+/* groups.c */
+struct listed_check {
+	const struct check *check;
+	const struct check_group *group;
+};
+
+/* Up to one without a check. */
+const struct listed_check *all_checks(void);
+bool group_is_native(const struct check_group *group);
+/* A pattern is a glob for the id, or for what comes before one of its dots. */
+bool id_matches(const char *id, const char *pattern);
+bool id_matches_any(const char *id, const struct strings *patterns);
+bool pattern_is_known(const char *pattern);
+
+/* trial.c: an outcome is an entry of the result, less what the table says. */
+json_t *new_outcome(const char *id, int cpu, const char *result, const char *detail);
+const char *text_at(const json_t *object, const char *key);
+bool outcome_is(const json_t *outcome, const char *result);
+json_t *run_trials(const struct plan *plan, const struct check *check, int cpu);
+
+/* needs.c: why @listed cannot run on @cpu, or NULL. */
+const char *unmet_need(const struct plan *plan, const struct listed_check *listed, int cpu);
+
+/* workers.c */
+void measure_speed(struct plan *plan);
+/* Runs @check on all of @cpus at once, and appends the outcomes. */
+void workers_run(const struct plan *plan, const struct check *check,
+		 const struct pmuraw_cpuset *cpus, json_t *outcomes);
+void workers_end(void);
+
+/* run.c: returns the outcomes, by check and then by CPU. */
+struct journal;
+json_t *run_checks(const struct plan *plan, struct journal *journal);
+bool is_selected(const struct plan *plan, const struct listed_check *listed);
+
+/* untested.c */
+json_t *list_untested(const struct plan *plan, const json_t *entries);
+
+#endif /* PMURAW_RUNNER_H */

@@ -1,0 +1,369 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* One run of one check: its verdict, its evidence, and what it must undo. */
+#include <errno.h>
+#include <fcntl.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "validate/runner.h"
+
+#define PLOT_BINS 32
+
+struct deferred {
+	struct deferred *next;
+	void (*undo)(void *argument);
+	void *argument;
+};
+
+struct running {
+	struct trial trial; /* first, so that each leads to the other */
+	jmp_buf end;
+	json_t *outcome, *evidence;
+	struct deferred *deferred;
+	uint64_t random;
+	const char *suffix;
+	void *kept;
+	size_t kept_size;
+};
+
+static struct running *running_of(struct trial *trial)
+{
+	return (struct running *)trial;
+}
+
+/* Formats the arguments that follow @last into the array @buffer. */
+#define FORMAT_INTO(buffer, last)                                   \
+	do {                                                        \
+		va_list arguments;                                  \
+                                                                    \
+		va_start(arguments, last);                          \
+		vsnprintf(buffer, sizeof(buffer), last, arguments); \
+		va_end(arguments);                                  \
+	} while (0)
+
+json_t *new_outcome(const char *id, int cpu, const char *result, const char *detail)
+{
+	return allocated(json_pack("{ss si ss so}", "id", id, "cpu", cpu, "result", result,
+				   "detail", json_text(detail)));
+}
+
+const char *text_at(const json_t *object, const char *key)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+
+	return text ? text : "";
+}
+
+bool outcome_is(const json_t *outcome, const char *result)
+{
+	return !strcmp(text_at(outcome, "result"), result);
+}
+
+static _Noreturn void conclude(struct trial *trial, const char *result, const char *detail)
+{
+	struct running *running = running_of(trial);
+
+	json_put(running->outcome, "result", json_string(result));
+	json_put(running->outcome, "detail", json_text(detail));
+	longjmp(running->end, 1);
+}
+
+void trial_skip(struct trial *trial, const char *text, ...)
+{
+	char detail[1024];
+
+	FORMAT_INTO(detail, text);
+	conclude(trial, "skip", detail);
+}
+
+void trial_fail(struct trial *trial, const char *text, ...)
+{
+	char detail[1024];
+
+	FORMAT_INTO(detail, text);
+	conclude(trial, "fail", detail);
+}
+
+void trial_need(struct trial *trial, int err)
+{
+	if (err)
+		conclude(trial, "skip", pmuraw_error());
+}
+
+#define TEXT_SETTER(name, object, key)                                      \
+	void name(struct trial *trial, const char *text, ...)               \
+	{                                                                   \
+		char value[8192];                                           \
+                                                                            \
+		FORMAT_INTO(value, text);                                   \
+		json_put(running_of(trial)->object, key, json_text(value)); \
+	}
+
+TEXT_SETTER(trial_detail, outcome, "detail")
+TEXT_SETTER(trial_expected, evidence, "expected")
+TEXT_SETTER(trial_observed, evidence, "observed")
+TEXT_SETTER(trial_reproduce, evidence, "reproduce")
+TEXT_SETTER(trial_cause, evidence, "cause")
+
+void expect_equal(struct trial *trial, uint64_t observed, uint64_t expected, const char *text, ...)
+{
+	char what[512];
+
+	if (observed == expected)
+		return;
+	FORMAT_INTO(what, text);
+	trial_expected(trial, "%s", grouped(expected).text);
+	trial_observed(trial, "%s", grouped(observed).text);
+	conclude(trial, "fail", what);
+}
+
+void expect_bits(struct trial *trial, uint64_t observed, uint64_t expected, const char *text, ...)
+{
+	char what[512];
+
+	if (observed == expected)
+		return;
+	FORMAT_INTO(what, text);
+	trial_expected(trial, "0x%" PRIx64, expected);
+	trial_observed(trial, "0x%" PRIx64, observed);
+	conclude(trial, "fail", what);
+}
+
+void expect_between(struct trial *trial, int64_t observed, int64_t least, int64_t most,
+		    const char *text, ...)
+{
+	char what[512];
+
+	if (observed >= least && observed <= most)
+		return;
+	FORMAT_INTO(what, text);
+	if (least == most)
+		trial_expected(trial, "%" PRId64, least);
+	else if (least == INT64_MIN)
+		trial_expected(trial, "at most %" PRId64, most);
+	else if (most == INT64_MAX)
+		trial_expected(trial, "at least %" PRId64, least);
+	else
+		trial_expected(trial, "%" PRId64 " to %" PRId64, least, most);
+	trial_observed(trial, "%" PRId64, observed);
+	conclude(trial, "fail", what);
+}
+
+void trial_register(struct trial *trial, const char *name, uint64_t value)
+{
+	json_t *evidence = running_of(trial)->evidence;
+
+	if (!json_object_get(evidence, "registers"))
+		json_put(evidence, "registers", json_object());
+	json_put(json_object_get(evidence, "registers"), name, json_hex(value));
+}
+
+void trial_forget_registers(struct trial *trial)
+{
+	json_object_del(running_of(trial)->evidence, "registers");
+}
+
+void trial_keep(struct trial *trial, const char *suffix, const void *bytes, size_t size)
+{
+	struct running *running = running_of(trial);
+
+	free(running->kept);
+	running->kept = allocate(size, 1);
+	if (size)
+		memcpy(running->kept, bytes, size);
+	running->kept_size = size;
+	running->suffix = suffix;
+}
+
+void trial_plot(struct trial *trial, const char *title, const char *unit, const int64_t *values,
+		size_t count)
+{
+	int64_t least = INT64_MAX, most = INT64_MIN;
+	json_int_t counts[PLOT_BINS] = { 0 };
+	uint64_t span, width;
+	json_t *bins;
+
+	if (!count)
+		return;
+	for (size_t i = 0; i < count; i++) {
+		least = values[i] < least ? values[i] : least;
+		most = values[i] > most ? values[i] : most;
+	}
+	span = (uint64_t)most - (uint64_t)least;
+	width = span / PLOT_BINS + 1;
+	for (size_t i = 0; i < count; i++)
+		counts[((uint64_t)values[i] - (uint64_t)least) / width]++;
+
+	bins = json_array();
+	for (uint64_t i = 0, from = (uint64_t)least; i <= span / width; i++, from += width)
+		json_array_append_new(bins,
+				      json_pack("{sI sI sI}", "from", (json_int_t)from, "to",
+						(json_int_t)(from + width), "count", counts[i]));
+	json_put(running_of(trial)->outcome, "plot",
+		 json_pack("{ss ss so}", "title", title, "unit", unit, "bins", bins));
+}
+
+static int compare_values(const void *left, const void *right)
+{
+	int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+
+	return (a > b) - (a < b);
+}
+
+int64_t percentile(int64_t *values, size_t count, unsigned int percent)
+{
+	qsort(values, count, sizeof(*values), compare_values);
+	return values[(count - 1) * percent / 100];
+}
+
+void trial_defer(struct trial *trial, void (*undo)(void *), void *argument)
+{
+	struct deferred *deferred = allocate(1, sizeof(*deferred));
+
+	*deferred = (struct deferred){ running_of(trial)->deferred, undo, argument };
+	running_of(trial)->deferred = deferred;
+}
+
+static void undo_first(struct deferred **link)
+{
+	struct deferred *deferred = *link;
+
+	*link = deferred->next;
+	deferred->undo(deferred->argument);
+	free(deferred);
+}
+
+void trial_release(struct trial *trial, void *argument)
+{
+	struct deferred **link = &running_of(trial)->deferred;
+
+	while (*link && (*link)->argument != argument)
+		link = &(*link)->next;
+	if (*link)
+		undo_first(link);
+}
+
+void *trial_allocate(struct trial *trial, size_t count, size_t size)
+{
+	void *memory = allocate(count, size);
+
+	trial_defer(trial, free, memory);
+	return memory;
+}
+
+static void free_events(void *events)
+{
+	pmuraw_events_free(events);
+}
+
+struct pmuraw_events *trial_events(struct trial *trial, const char *text, ...)
+{
+	struct pmuraw_events *events;
+	char list[4096];
+
+	FORMAT_INTO(list, text);
+	trial_need(trial, pmuraw_events_new(machine(), &events));
+	trial_defer(trial, free_events, events);
+	trial_need(trial, pmuraw_events_parse(events, list));
+	return events;
+}
+
+/* SplitMix64, which makes good numbers of seeds that differ little. */
+uint64_t trial_random(struct trial *trial)
+{
+	uint64_t value = running_of(trial)->random += 0x9e3779b97f4a7c15;
+
+	value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9;
+	value = (value ^ value >> 27) * 0x94d049bb133111eb;
+	return value ^ value >> 31;
+}
+
+/* The directory may be one that others can write to, so no link is followed. */
+static void write_artifact(const struct plan *plan, struct running *running)
+{
+	char *path = format("%s/%s.cpu%d.%s", plan->artifacts, running->trial.check->id,
+			    running->trial.cpu, running->suffix);
+	int fd;
+
+	mkdir(plan->artifacts, 0777);
+	fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
+	if (fd >= 0 &&
+	    write(fd, running->kept, running->kept_size) == (ssize_t)running->kept_size &&
+	    !fsync(fd))
+		json_put(running->outcome, "artifact", json_text(path));
+	else
+		note("cannot keep %s: %s; name another place with --artifacts", path,
+		     strerror(errno));
+	if (fd >= 0)
+		close(fd);
+	free(path);
+}
+
+static void run_to_verdict(struct running *running)
+{
+	if (!setjmp(running->end))
+		running->trial.check->run(&running->trial);
+}
+
+static json_t *run_trial(const struct plan *plan, const struct check *check, int cpu, uint64_t seed,
+			 bool may_keep)
+{
+	struct running running = {
+		.trial = { check, cpu, machine_cpu(cpu), plan->backend, plan->quick,
+			   plan->ps_per_instruction },
+		.outcome = new_outcome(check->id, cpu, "pass", ""),
+		.evidence = allocated(json_object()),
+		.random = seed,
+	};
+
+	for (const char *letter = check->id; *letter; letter++)
+		running.random = running.random * 31 + (unsigned char)*letter;
+
+	run_to_verdict(&running);
+	while (running.deferred)
+		undo_first(&running.deferred);
+
+	if (outcome_is(running.outcome, "fail")) {
+		if (!json_object_get(running.evidence, "reproduce"))
+			trial_reproduce(
+				&running.trial,
+				"pmuraw validate -C %d --seed %" PRIu64 " --backend %s%s%s %s", cpu,
+				seed, backend_name(plan->backend), plan->quick ? " --quick" : "",
+				check->needs & NEEDS_HOTPLUG ? " --hotplug" : "", check->id);
+		json_object_update(running.outcome, running.evidence);
+		if (running.kept && may_keep)
+			write_artifact(plan, &running);
+	}
+	json_decref(running.evidence);
+	free(running.kept);
+	return running.outcome;
+}
+
+/* Each repetition has the next seed. The first failure stands, or else the first pass. */
+json_t *run_trials(const struct plan *plan, const struct check *check, int cpu)
+{
+	unsigned int failures = 0;
+	json_t *standing = NULL;
+
+	for (unsigned int i = 0; i < plan->repeat; i++) {
+		json_t *outcome = run_trial(plan, check, cpu, plan->seed + i, !failures);
+		bool first_failure = outcome_is(outcome, "fail") && !failures++;
+
+		if (!standing || first_failure || outcome_is(standing, "skip")) {
+			json_decref(standing);
+			standing = json_incref(outcome);
+		}
+		json_decref(outcome);
+	}
+
+	if (failures && plan->repeat > 1) {
+		char *detail = format("%s (in %u of %u runs)", text_at(standing, "detail"),
+				      failures, plan->repeat);
+
+		json_put(standing, "detail", json_text(detail));
+		free(detail);
+	}
+	return standing;
+}

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* What the CPUs advertise and the run did not test, so that a pass is not taken for more. */
+#include "validate/runner.h"
+
+struct gap {
+	struct gap *next;
+	char *what;
+	const char *why;
+	struct pmuraw_cpuset cpus;
+};
+
+struct offers {
+	json_t *entries; /* of this CPU */
+	int cpu;
+	struct gap *gaps;
+};
+
+/* NULL if it was tested. */
+static const char *why_untested(const struct offers *offers, const char *pattern)
+{
+	size_t i, stem = strcspn(pattern, "*?[\\");
+	const char *why = NULL;
+	json_t *entry;
+
+	json_array_foreach(offers->entries, i, entry) {
+		const char *id = text_at(entry, "id");
+
+		if (strncmp(id, pattern, stem) != 0 || !id_matches(id, pattern))
+			continue;
+		if (!outcome_is(entry, "skip"))
+			return NULL;
+		why = why ? why : text_at(entry, "detail");
+	}
+	return why ? why : "its checks were not selected";
+}
+
+void offer(struct offers *offers, const char *what, const char *pattern)
+{
+	const char *why = pattern ? why_untested(offers, pattern) : "no check covers it";
+	struct gap **link = &offers->gaps;
+
+	if (!why)
+		return;
+	while (*link && (strcmp((*link)->what, what) != 0 || strcmp((*link)->why, why) != 0))
+		link = &(*link)->next;
+	if (!*link) {
+		*link = allocate(1, sizeof(**link));
+		(*link)->what = format("%s", what);
+		(*link)->why = why;
+	}
+	pmuraw_cpuset_add(&(*link)->cpus, offers->cpu);
+}
+
+static void take_offers(struct offers *offers, const json_t *entries)
+{
+	const struct check_group *previous = NULL;
+	json_t *entry;
+	size_t i;
+
+	offers->entries = allocated(json_array());
+	json_array_foreach(entries, i, entry)
+		if (json_integer_value(json_object_get(entry, "cpu")) == offers->cpu)
+			json_array_append(offers->entries, entry);
+
+	for (const struct listed_check *listed = all_checks(); listed->check; listed++) {
+		const struct check_group *group = listed->group;
+
+		if (group != previous && group->advertise && group_is_native(group))
+			group->advertise(offers, offers->cpu);
+		previous = group;
+	}
+	json_decref(offers->entries);
+}
+
+json_t *list_untested(const struct plan *plan, const json_t *entries)
+{
+	json_t *untested = allocated(json_array());
+	struct offers offers = { 0 };
+
+	pmuraw_for_each_cpu(cpu, &plan->cpus) {
+		offers.cpu = cpu;
+		take_offers(&offers, entries);
+	}
+
+	while (offers.gaps) {
+		struct gap *gap = offers.gaps;
+
+		json_array_append_new(untested,
+				      json_pack("{so so so}", "cpus", json_cpus(&gap->cpus), "what",
+						json_text(gap->what), "why", json_text(gap->why)));
+		offers.gaps = gap->next;
+		free(gap->what);
+		free(gap);
+	}
+	return untested;
+}
