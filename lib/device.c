@@ -181,7 +181,7 @@ void pmr_device_explain(const struct pmuraw_ioc_error *error, int err)
 	if (error->why < ARRAY_SIZE(plain_reasons) && plain_reasons[error->why])
 		pmr_set_reason("%s", plain_reasons[error->why]);
 	else if (!explain_with_value(error->why, error->value) &&
-		 !explain_limit(error->why, error->value))
+		 !explain_limit(error->why, error->value) && !pmr_x86_explain(error))
 		pmr_set_reason("the module answered: %s (reason %u); see dmesg", strerror(-err),
 			       error->why);
 }

@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <limits.h>
 
-#include "pmuraw.h"
+#include "pmuraw-x86.h"
 #include "uapi/pmuraw.h"
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
@@ -18,6 +18,7 @@
 void pmr_set_reason(const char *format, ...) PRINTF_LIKE(1, 2);
 void pmr_prefix_reason(const char *format, ...) PRINTF_LIKE(1, 2);
 int pmr_copy_sized(void *to, size_t known, const void *from);
+int pmr_fill_sized(void *to, const void *from, size_t known);
 
 /* Sets the reason, and is @err. */
 #define pmr_fail(err, ...) (pmr_set_reason(__VA_ARGS__), (err))
@@ -36,11 +37,15 @@ struct machine_cpu {
 	struct pmuraw_cpu view;
 	struct pmuraw_ioc_cpu raw;
 	char unavailable[REASON_SIZE / 2], spe_unavailable[REASON_SIZE / 2];
+	char no_pebs[REASON_SIZE / 2], no_ibs_op[REASON_SIZE / 2], no_ibs_fetch[REASON_SIZE / 2];
+	struct pmuraw_id_register id_registers[PMURAW_MAX_ID_REGS];
+	struct pmuraw_x86_cpu x86;
 };
 
 struct pmuraw_machine {
 	char *root;
 	bool arm64;
+	const struct pmuraw_x86_cpu *x86; /* of its first CPU that is known to be one */
 	int nr_cpus;
 	struct machine_cpu *cpus;
 	struct pmuraw_cpuset present, online;
@@ -57,6 +62,7 @@ struct pmuraw_machine {
 int pmr_check_cpu(const struct pmuraw_machine *machine, int cpu);
 
 /* sysfs.c: paths are relative to the machine's root. */
+#define CPU_DIRECTORY "/sys/devices/system/cpu"
 #define PMU_DIRECTORY "/sys/bus/event_source/devices"
 #define SPE_PMU "arm_spe"
 
@@ -71,5 +77,9 @@ int pmr_load_pmus(struct pmuraw_machine *machine);
 int pmr_device_open(const struct pmuraw_machine *machine);
 int pmr_device_call(int fd, unsigned long command, void *argument, struct pmuraw_ioc_error *error);
 void pmr_device_explain(const struct pmuraw_ioc_error *error, int err);
+
+/* x86/reasons.c */
+bool pmr_x86_explain(const struct pmuraw_ioc_error *error);
+const char *pmr_reason_id(uint32_t why);
 
 #endif /* PMURAW_INTERNAL_H */

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* A snapshot of the CPUs, from sysfs and, where it is loaded, from the module. */
+#include <elf.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "internal.h"
+#include "x86/x86.h"
 
-#define CPU_DIRECTORY "/sys/devices/system/cpu"
 #define MIDR_EL1 PMURAW_SYSREG(3, 0, 0, 0, 0)
 
 static int read_cpu_list(const struct pmuraw_machine *machine, const char *file,
@@ -30,6 +30,9 @@ static void describe_from_sysfs(struct pmuraw_machine *machine, int id)
 	cpu->online = pmuraw_cpuset_has(&machine->online, id);
 	cpu->unavailable = machine->module_unavailable;
 	cpu->spe_unavailable = machine->module_unavailable;
+	cpu->id_registers = machine->cpus[id].id_registers;
+	cpu->counting = (struct pmuraw_obstacle){ "no-module", machine->module_unavailable };
+	cpu->pebs = cpu->ibs_op = cpu->ibs_fetch = cpu->counting;
 
 	if (pmr_read_text(machine, text, sizeof(text),
 			  CPU_DIRECTORY "/cpu%d/regs/identification/midr_el1", id)) {
@@ -46,6 +49,33 @@ static const char *explain(uint32_t why, char *text, size_t size)
 	pmr_device_explain(&(struct pmuraw_ioc_error){ .why = why }, -ENODEV);
 	snprintf(text, size, "%s", pmuraw_error());
 	return text;
+}
+
+static struct pmuraw_obstacle obstacle(uint32_t why, char *text, size_t size)
+{
+	if (!why)
+		return (struct pmuraw_obstacle){ NULL, NULL };
+	return (struct pmuraw_obstacle){ pmr_reason_id(why), explain(why, text, size) };
+}
+
+/* Another architecture's module, and any before 0.2, leaves these fields at zero. */
+static void describe_x86_units(const struct pmuraw_machine *machine, struct machine_cpu *entry)
+{
+	const struct pmuraw_ioc_cpu *raw = &entry->raw;
+	bool x86 = machine->info.machine == EM_X86_64;
+	struct pmuraw_cpu *cpu = &entry->view;
+
+	cpu->nmi = raw->flags & PMURAW_CPUF_NMI;
+	cpu->rdpmc = raw->flags & PMURAW_CPUF_RDPMC;
+	cpu->full_writes = raw->flags & PMURAW_CPUF_FULL_WRITES;
+	cpu->fixed_bits = raw->fixed_bits;
+	cpu->pebs_counters = raw->pebs_counters;
+	cpu->pebs = obstacle(x86 ? raw->pebs_why : PMURAW_WHY_NO_PEBS, entry->no_pebs,
+			     sizeof(entry->no_pebs));
+	cpu->ibs_op = obstacle(x86 ? raw->ibs_op_why : PMURAW_WHY_NO_IBS, entry->no_ibs_op,
+			       sizeof(entry->no_ibs_op));
+	cpu->ibs_fetch = obstacle(x86 ? raw->ibs_fetch_why : PMURAW_WHY_NO_IBS, entry->no_ibs_fetch,
+				  sizeof(entry->no_ibs_fetch));
 }
 
 static int describe_from_module(struct pmuraw_machine *machine, int fd, int id)
@@ -68,12 +98,18 @@ static int describe_from_module(struct pmuraw_machine *machine, int fd, int id)
 	cpu->usable = raw->usable;
 	cpu->held = raw->held;
 	cpu->foreign = raw->foreign;
+	for (uint32_t i = 0; i < raw->nr_id_regs && i < PMURAW_MAX_ID_REGS; i++)
+		entry->id_registers[cpu->nr_id_registers++] =
+			(struct pmuraw_id_register){ raw->id_regs[i].reg, raw->id_regs[i].value };
 	pmuraw_machine_id_register(machine, id, MIDR_EL1, &cpu->identity);
 
 	cpu->unavailable = NULL;
 	if (cpu->mode == PMURAW_MODE_NONE)
 		cpu->unavailable =
 			explain(raw->why, entry->unavailable, sizeof(entry->unavailable));
+	cpu->counting = (struct pmuraw_obstacle){ cpu->unavailable ? pmr_reason_id(raw->why) : NULL,
+						  cpu->unavailable };
+	describe_x86_units(machine, entry);
 
 	cpu->spe_interrupt = raw->spe_interrupt;
 	cpu->spe_unavailable = NULL;
@@ -121,10 +157,19 @@ static void load_module_view(struct pmuraw_machine *machine)
 	machine->module.unavailable = machine->module_unavailable;
 }
 
+static bool same_design(const struct pmuraw_x86_cpu *a, const struct pmuraw_x86_cpu *b)
+{
+	if (!a || !b)
+		return a == b;
+	return a->signature == b->signature && a->core == b->core && a->counters == b->counters &&
+	       a->features == b->features && a->microcode == b->microcode;
+}
+
 static bool alike(const struct pmuraw_cpu *a, const struct pmuraw_cpu *b)
 {
 	return a->identity == b->identity && a->perf_pmu == b->perf_pmu && a->mode == b->mode &&
-	       a->implemented == b->implemented && !a->spe_unavailable == !b->spe_unavailable;
+	       a->implemented == b->implemented && !a->spe_unavailable == !b->spe_unavailable &&
+	       same_design(a->x86, b->x86);
 }
 
 static void sort_into_core_types(struct pmuraw_machine *machine)
@@ -172,8 +217,9 @@ static int load(struct pmuraw_machine *machine)
 	pmuraw_for_each_cpu(id, &machine->present)
 		describe_from_sysfs(machine, id);
 	load_module_view(machine);
+	err = pmr_x86_describe(machine);
 	sort_into_core_types(machine);
-	return 0;
+	return err;
 }
 
 int pmuraw_machine_open_at(const char *root, struct pmuraw_machine **result)
@@ -230,15 +276,11 @@ const struct pmuraw_cpu *pmuraw_machine_cpu(const struct pmuraw_machine *machine
 bool pmuraw_machine_id_register(const struct pmuraw_machine *machine, int cpu, uint32_t reg,
 				uint64_t *value)
 {
-	const struct pmuraw_ioc_cpu *raw;
+	const struct pmuraw_cpu *view = pmuraw_machine_cpu(machine, cpu);
 
-	if (!pmuraw_machine_cpu(machine, cpu))
-		return false;
-
-	raw = &machine->cpus[cpu].raw;
-	for (uint32_t i = 0; i < raw->nr_id_regs; i++) {
-		if (raw->id_regs[i].reg == reg) {
-			*value = raw->id_regs[i].value;
+	for (size_t i = 0; view && i < view->nr_id_registers; i++) {
+		if (view->id_registers[i].reg == reg) {
+			*value = view->id_registers[i].value;
 			return true;
 		}
 	}

@@ -52,6 +52,7 @@ char *pmuraw_cpuset_format(const struct pmuraw_cpuset *set);
 /* The machine: a snapshot of its CPUs, their PMUs and the module */
 
 struct pmuraw_machine;
+struct pmuraw_x86_cpu;
 
 enum pmuraw_mode {
 	PMURAW_MODE_NONE, /* the module cannot count there */
@@ -66,6 +67,19 @@ struct pmuraw_module {
 	bool simulated; /* a model stands in for the hardware */
 	bool traced; /* it logs each register access, which adds to kernel counts */
 	bool follows_tasks;
+};
+
+/* It never grows. */
+struct pmuraw_id_register {
+	uint32_t reg;
+	uint64_t value;
+};
+
+/* Why the module cannot use a unit. Both are NULL if it can. */
+struct pmuraw_obstacle {
+	const char
+		*id; /* for programs: "no-module", "pebs-isolation"; docs/library.md lists them */
+	const char *text; /* the cause and the remedy */
 };
 
 struct pmuraw_cpu {
@@ -85,6 +99,19 @@ struct pmuraw_cpu {
 	uint64_t implemented, usable, held, foreign;
 	const char *spe_unavailable; /* why the module cannot use SPE there, or NULL if it can */
 	unsigned int spe_interrupt;
+
+	/* What the module read. Without it, on x86, what the CPUID instruction gives. */
+	const struct pmuraw_id_register *id_registers;
+	size_t nr_id_registers;
+	const struct pmuraw_x86_cpu *x86; /* those decoded, as pmuraw-x86.h says; else NULL */
+
+	/* From the module, as they were when the machine was opened: */
+	struct pmuraw_obstacle counting, pebs, ibs_op, ibs_fetch;
+	bool nmi; /* overflows arrive as NMIs */
+	bool rdpmc; /* the kernel lets every process use RDPMC */
+	bool full_writes; /* general counters can be written in full */
+	unsigned int fixed_bits;
+	uint64_t pebs_counters;
 };
 
 /* A missing module is no failure; see pmuraw_machine_module(). */
@@ -97,7 +124,7 @@ const struct pmuraw_module *pmuraw_machine_module(const struct pmuraw_machine *m
 const struct pmuraw_cpuset *pmuraw_machine_online(const struct pmuraw_machine *machine);
 /* NULL if there is no such CPU. */
 const struct pmuraw_cpu *pmuraw_machine_cpu(const struct pmuraw_machine *machine, int cpu);
-/* Returns whether the module read the ID register @reg when it probed @cpu. */
+/* Returns whether @reg is among the id_registers of @cpu. */
 bool pmuraw_machine_id_register(const struct pmuraw_machine *machine, int cpu, uint32_t reg,
 				uint64_t *value);
 
@@ -216,12 +243,13 @@ struct pmuraw_target {
 #define PMURAW_NO_INTERRUPT (1U << 12) /* it overflows, and no interrupt arrives */
 #define PMURAW_GAP (1U << 13) /* the hardware lost an unknown number of samples */
 #define PMURAW_FAULT (1U << 14) /* the hardware stopped sampling for good */
+#define PMURAW_KVM (1U << 15) /* PEBS was stopped for good, because KVM was loaded */
 
 #define PMURAW_NO_VALUE (PMURAW_UNSUPPORTED | PMURAW_NOT_COUNTED)
 /* With none of these, the value is all that the hardware counted. */
 #define PMURAW_INEXACT                                                                     \
 	(PMURAW_NO_VALUE | PMURAW_PARTIAL | PMURAW_DISTURBED | PMURAW_LOST | PMURAW_LATE | \
-	 PMURAW_PAUSED | PMURAW_TASK_LOST)
+	 PMURAW_PAUSED | PMURAW_TASK_LOST | PMURAW_KVM)
 
 struct pmuraw_count {
 	uint64_t value; /* never scaled */
