@@ -3,6 +3,9 @@
 #
 # Finds a kernel's image and the tree to build modules against.
 
+# shellcheck source=tools/lab/lib/kernel-source.sh
+. "$LAB/lib/kernel-source.sh"
+
 fetch_kernel() {
 	local dir=$1 suite=$2 image headers common kbuild
 
@@ -27,7 +30,7 @@ kernel_suite() {
 	5.10) echo bullseye ;;
 	6.1) echo bookworm ;;
 	6.12) echo bookworm-backports ;;
-	*) die "no kernel '$1'; name 5.10, 6.1, 6.12 or a built kernel tree" ;;
+	*) die "no kernel '$1'; name 5.10, 6.1, 6.12, noperf, cfi, debug or a built kernel tree" ;;
 	esac
 }
 
@@ -44,6 +47,8 @@ find_kernel() {
 		KERNEL_MAKE=("KDIR=$dir")
 		[ -f "$KERNEL_IMAGE" ] || die "$KERNEL_IMAGE is missing; build that kernel first"
 		! grep -qs '^CONFIG_CC_IS_CLANG=y' "$dir/.config" || KERNEL_MAKE+=(LLVM=1)
+	elif [[ $1 =~ ^(noperf|cfi|debug)$ ]]; then
+		find_source_kernel "$1"
 	else
 		suite=$(kernel_suite "$1")
 		dir=$CACHE/linux-$1-$GUEST_ARCH
