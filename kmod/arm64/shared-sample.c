@@ -67,18 +67,33 @@ static void sampling_fold(struct pmuraw_claim *claim)
 {
 }
 
+/*
+ * After a spurious interrupt, the handler in Qualcomm's kernels leaves every
+ * counter's interrupt masked. Perf unmasks the one that it starts.
+ */
+static void recover_interrupt(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
+{
+	if (pmuraw_reg_read(REG_PMINTENSET) & BIT_ULL(counter->count.index))
+		return;
+	pmuraw_counter_mark(claim, counter, PMURAW_ST_GAP);
+	counter->pace.due = counter->pace.period;
+	set_pace(counter);
+}
+
 static void sampling_check(struct pmuraw_claim *claim)
 {
 	struct pmuraw_counter *counter;
-	bool throttled = false;
+	bool throttled = false, pending;
 
 	pmuraw_hw_isb();
 	for_each_counter(counter, claim) {
 		throttled |= counter->pace.throttled;
 		if (!pmuraw_shared_locate(claim, counter))
 			continue;
-		pmuraw_sample_check_answered(claim, counter,
-					     (s32)pmuraw_counter_read_checked(claim, counter) >= 0);
+		pending = (s32)pmuraw_counter_read_checked(claim, counter) >= 0;
+		pmuraw_sample_check_answered(claim, counter, pending);
+		if (pending && !counter->pace.throttled)
+			recover_interrupt(claim, counter);
 		resume(claim, counter);
 	}
 	/* Perf disables a counter that it has throttled. */
