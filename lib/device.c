@@ -71,7 +71,9 @@ static const char *const plain_reasons[] = {
 	[PMURAW_WHY_NO_CHAIN] =
 		"the CPU cannot chain counters; drop 'long', as totals have 64 bits anyway",
 	[PMURAW_WHY_NO_TRACEPOINTS] =
-		"following tasks needs a kernel with CONFIG_TRACEPOINTS; count whole CPUs instead",
+		"following tasks needs a kernel with CONFIG_TRACEPOINTS that exports for_each_kernel_tracepoint; count whole CPUs instead",
+	[PMURAW_WHY_LEFT_OUT] =
+		"the module was built without this, for a symbol that the kernel does not export; 'pmuraw info' names it",
 	[PMURAW_WHY_NO_USER_READ] =
 		"direct reads need every CPU in owner mode; read by system call instead",
 	[PMURAW_WHY_BAD_OP] =

@@ -138,6 +138,8 @@ static int ask_module(struct pmuraw_machine *machine, int fd)
 		.simulated = info->flags & PMURAW_INFO_SIMULATED,
 		.traced = info->flags & PMURAW_INFO_TRACED,
 		.follows_tasks = info->features & PMURAW_FEAT_TASKS,
+		/* The bits are in the same order. */
+		.left_out = info->flags / PMURAW_INFO_WITHOUT_TASKS % 256,
 	};
 	return 0;
 }

@@ -10,11 +10,13 @@ unexport O
 define kbuild
 	@test -f '$(KDIR)/Makefile' || { \
 		echo 'No kernel tree in $(KDIR). Pass KDIR=, or install the headers.' >&2; exit 1; }
+	@test -z '$(SYMVERS)' || grep -qsw misc_register '$(SYMVERS)' || { \
+		echo '$(SYMVERS) is neither a Module.symvers nor a whole symbol list.' >&2; exit 1; }
 	@mkdir -p $(1)/tests
 	@cp -rsf $(addprefix $(CURDIR)/,Kbuild VERSION kmod) $(1)/
 	@cp -rsf $(CURDIR)/tests/model $(1)/tests/
 	@find $(1) -xtype l -delete
-	+$(MAKE) -C '$(KDIR)' M=$(abspath $(1)) $(2) modules
+	+$(MAKE) -C '$(KDIR)' M=$(abspath $(1)) SYMVERS='$(abspath $(SYMVERS))' $(2) modules
 endef
 
 .PHONY: kmod kmod-model

@@ -22,6 +22,17 @@ static u64 encode_levels(const struct pmuraw_cpu *cpu, u32 flags)
 	return cpu->mode == &pmuraw_owner_mode ? type & pmu_of(cpu)->checked_type_bits : type;
 }
 
+static int check_can_sample(const struct pmuraw_cpu *cpu, struct pmuraw_ioc_error *error)
+{
+	bool owner = cpu->mode == &pmuraw_owner_mode;
+
+	if (owner ? !COMPAT_HAS_IRQ_REGS : compat_lacks_clock_for_perf())
+		return pmuraw_fail(error, -EOPNOTSUPP, PMURAW_WHY_LEFT_OUT, 0);
+	if (owner && !cpu->info.interrupt)
+		return pmuraw_fail(error, -EOPNOTSUPP, PMURAW_WHY_NO_INTERRUPT, 0);
+	return 0;
+}
+
 int pmuraw_encode(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
 		  struct pmuraw_ioc_error *error)
 {
@@ -39,12 +50,9 @@ int pmuraw_encode(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
 	    (request->preload || request->flags & PMURAW_CF_INDEX))
 		return pmuraw_fail(error, -EOPNOTSUPP, PMURAW_WHY_NEEDS_OWNER, 0);
 
-	if (cpu->mode == &pmuraw_owner_mode && claim->ring && !cpu->info.interrupt)
-		return pmuraw_fail(error, -EOPNOTSUPP, PMURAW_WHY_NO_INTERRUPT, 0);
-
 	counter->count.programmed = levels | request->config;
 	counter->plain = !(request->flags & PMURAW_CF_INDIRECT) && !pmuraw_params.trace;
-	return 0;
+	return claim->ring ? check_can_sample(cpu, error) : 0;
 }
 
 static bool is_indirect(const struct pmuraw_counter *counter, unsigned int index)

@@ -3,7 +3,6 @@
  * Overflows in owner mode. A sampled counter is loaded to overflow when its count
  * reaches the next multiple of the period, so lateness never adds up.
  */
-#include <asm/irq_regs.h>
 #include <linux/math64.h>
 
 #include "arm64/pmu.h"
@@ -44,7 +43,7 @@ static __always_inline void take_sample(struct pmuraw_claim *claim, struct pmura
 		pace->due += late;
 		period += late;
 	}
-	pmuraw_sample(claim, counter, get_irq_regs(), period);
+	pmuraw_sample(claim, counter, compat_irq_regs(), period);
 	pace->due += pace->period;
 }
 

@@ -13,7 +13,11 @@
 /* Also before kexec. */
 static int rebooting(struct notifier_block *block, unsigned long action, void *unused)
 {
-	on_each_cpu(pmuraw_spe_shut_down, NULL, true);
+	unsigned int cpu;
+
+	/* Not every Android kernel exports on_each_cpu(). */
+	for_each_online_cpu(cpu)
+		smp_call_function_single(cpu, pmuraw_spe_shut_down, NULL, true);
 	return NOTIFY_DONE;
 }
 
@@ -41,12 +45,14 @@ void pmuraw_spe_watch_shutdown(void)
 {
 	register_reboot_notifier(&reboot_notifier);
 	atomic_notifier_chain_register(&panic_notifier_list, &panic_notifier);
-	register_die_notifier(&die_notifier);
+	if (COMPAT_HAS_DIE_NOTIFIER)
+		register_die_notifier(&die_notifier);
 }
 
 void pmuraw_spe_unwatch_shutdown(void)
 {
-	unregister_die_notifier(&die_notifier);
+	if (COMPAT_HAS_DIE_NOTIFIER)
+		unregister_die_notifier(&die_notifier);
 	atomic_notifier_chain_unregister(&panic_notifier_list, &panic_notifier);
 	unregister_reboot_notifier(&reboot_notifier);
 }

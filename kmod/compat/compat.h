@@ -8,9 +8,9 @@
 #include <linux/mm.h>
 #include <linux/perf_event.h>
 #include <linux/poll.h>
-#include <linux/security.h>
 #include <linux/uaccess.h>
 
+#include "compat/exports.h"
 #include "compat/have.h"
 
 #ifdef PMURAW_HAVE_HRTIMER_HARD
@@ -68,7 +68,7 @@ static inline bool compat_may_monitor(void)
 
 static inline long compat_read_user(void *to, const void __user *from, size_t size)
 {
-#ifdef PMURAW_HAVE_NOFAULT
+#if defined(PMURAW_HAVE_NOFAULT) && COMPAT_HAS_USER_NOFAULT
 	return copy_from_user_nofault(to, from, size);
 #else
 	long err = -EFAULT;
@@ -81,12 +81,6 @@ static inline long compat_read_user(void *to, const void __user *from, size_t si
 	return err;
 #endif
 }
-
-#ifdef PMURAW_HAVE_LOCKDOWN
-#define compat_locked_down(what) security_locked_down(what)
-#else
-#define compat_locked_down(what) 0
-#endif
 
 #ifdef PMURAW_HAVE_SWITCH_PREV_STATE
 #define COMPAT_SWITCH_ARGS \

@@ -17,10 +17,12 @@ static inline void compat_genl_set_policy(struct genl_family *family,
 #endif
 }
 
-/* To the family's first group, in every network namespace. Consumes @skb. */
+/* To the family's first group, in every network namespace if it can. Consumes @skb. */
 static inline void compat_genl_broadcast(const struct genl_family *family, struct sk_buff *skb)
 {
-#ifdef PMURAW_HAVE_GENL_ALLNS_GFP
+#if !COMPAT_HAS_ALLNS
+	genlmsg_multicast(family, skb, 0, 0, GFP_KERNEL);
+#elif defined(PMURAW_HAVE_GENL_ALLNS_GFP)
 	rcu_read_lock();
 	genlmsg_multicast_allns(family, skb, 0, 0, GFP_ATOMIC);
 	rcu_read_unlock();
@@ -33,10 +35,10 @@ static inline void compat_genl_broadcast(const struct genl_family *family, struc
 static inline bool compat_opener_may_monitor(const struct file *file)
 {
 #ifdef CAP_PERFMON
-	if (file_ns_capable(file, &init_user_ns, CAP_PERFMON))
+	if (compat_opener_capable(file, CAP_PERFMON))
 		return true;
 #endif
-	return file_ns_capable(file, &init_user_ns, CAP_SYS_ADMIN);
+	return compat_opener_capable(file, CAP_SYS_ADMIN);
 }
 
 #endif /* PMURAW_COMPAT_NETLINK_H */

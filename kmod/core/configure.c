@@ -124,7 +124,7 @@ static int add_claim(struct pmuraw_session *session, const struct pmuraw_ioc_con
 	struct pmuraw_claim *claim;
 	int err;
 
-	claim = kzalloc_node(size, GFP_KERNEL_ACCOUNT, cpu_to_node(cpu->id));
+	claim = compat_kzalloc_node(size, GFP_KERNEL_ACCOUNT, cpu_to_node(cpu->id));
 	if (!claim)
 		return -ENOMEM;
 

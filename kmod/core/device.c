@@ -41,6 +41,7 @@ static int get_info(void __user *argument, struct pmuraw_ioc_error *error)
 		.size = info.size,
 		.abi_version = PMURAW_ABI_VERSION,
 		.features = PMURAW_FEAT_COUNT | PMURAW_FEAT_SEQUENCE | PMURAW_FEAT_SAMPLE,
+		.flags = compat_left_out(),
 		.machine = ELF_ARCH,
 		.nr_cpus = nr_cpu_ids,
 		.version = PMURAW_VERSION,

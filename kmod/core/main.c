@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/module.h>
-#include <linux/tracepoint.h>
 
 #include "core/arch.h"
 
@@ -45,7 +44,7 @@ static void __exit pmuraw_exit(void)
 {
 	pmuraw_device_exit();
 	pmuraw_netlink_exit();
-	tracepoint_synchronize_unregister();
+	compat_wait_for_probes();
 	pmuraw_cpus_exit();
 	pmuraw_arch_exit();
 }

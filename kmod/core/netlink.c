@@ -42,7 +42,7 @@ static bool put_process(struct sk_buff *skb, struct pid *pid)
 
 	rcu_read_lock();
 	task = pid_task(pid, PIDTYPE_PID);
-	number = task ? pid_vnr(pid) : 0;
+	number = task ? task_pid_vnr(task) : 0;
 	if (number)
 		get_task_comm(name, task);
 	rcu_read_unlock();
@@ -193,6 +193,13 @@ static int put_message(struct sk_buff *skb, struct netlink_callback *cb, struct 
 	return 0;
 }
 
+/* check_request() has let through no other attribute. */
+static const struct nlattr *requested_mask(const struct nlmsghdr *message)
+{
+	return nlmsg_attrlen(message, GENL_HDRLEN) > 0 ? nlmsg_attrdata(message, GENL_HDRLEN) :
+							 NULL;
+}
+
 static bool is_chosen(const struct nlattr *mask, unsigned int id)
 {
 	return !mask || (id / 8 < nla_len(mask) && ((u8 *)nla_data(mask))[id / 8] & BIT(id % 8));
@@ -201,7 +208,7 @@ static bool is_chosen(const struct nlattr *mask, unsigned int id)
 /* Fills one datagram. The CPUs are not locked in between, as a reader may take for ever. */
 static int dump_cpus(struct sk_buff *skb, struct netlink_callback *cb)
 {
-	const struct nlattr *mask = nlmsg_find_attr(cb->nlh, GENL_HDRLEN, PMURAW_NL_REQUEST_CPUS);
+	const struct nlattr *mask = requested_mask(cb->nlh);
 	struct pmuraw_holders *holders = kmalloc(sizeof(*holders), GFP_KERNEL);
 	unsigned int id;
 	int err = 0;

@@ -105,7 +105,7 @@ static __always_inline void *pmuraw_ring_begin(struct pmuraw_claim *claim,
 		record->pid = current->tgid;
 		record->tid = current->pid;
 	}
-	record->time = ktime_get_raw_fast_ns();
+	record->time = compat_raw_ns();
 	return record;
 }
 

@@ -205,7 +205,8 @@ void pmuraw_tasks_init(void)
 	check_trace_callback_type_task_rename(on_rename);
 	check_trace_callback_type_sched_process_fork(on_fork);
 
-	for_each_kernel_tracepoint(match_tracepoint, NULL);
+	if (COMPAT_HAS_TRACEPOINT_LIST)
+		for_each_kernel_tracepoint(match_tracepoint, NULL);
 }
 #else
 void pmuraw_tasks_init(void)

@@ -58,6 +58,11 @@
 /* pmuraw_ioc_info.flags */
 #define PMURAW_INFO_SIMULATED (1U << 0) /* a model stands in for the hardware */
 #define PMURAW_INFO_TRACED (1U << 1) /* register accesses are logged, which adds to counts */
+/* Left out of this build, because the kernel does not export a symbol. */
+#define PMURAW_INFO_WITHOUT_TASKS (1U << 8)
+#define PMURAW_INFO_WITHOUT_OWNER_SAMPLING (1U << 9) /* of counters; SPE is not affected */
+#define PMURAW_INFO_WITHOUT_NMI_SAMPLING (1U << 10) /* in shared mode, with pseudo-NMIs on */
+#define PMURAW_INFO_WITHOUT_NAMESPACE_NOTICES (1U << 11) /* outside the first network namespace */
 
 struct pmuraw_ioc_info {
 	__u32 size;
@@ -501,6 +506,7 @@ enum pmuraw_why {
 	PMURAW_WHY_IBS_UNROUTED = 61, /* its interrupt is not set up as an NMI */
 	PMURAW_WHY_IBS_BUSY = 62, /* another session or perf uses it */
 	PMURAW_WHY_SHORT_PERIOD = 63, /* the least that the hardware takes */
+	PMURAW_WHY_LEFT_OUT = 64, /* see PMURAW_INFO_WITHOUT_* */
 };
 
 /* All output: the descriptor's last failure. */

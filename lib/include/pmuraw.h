@@ -60,6 +60,12 @@ enum pmuraw_mode {
 	PMURAW_MODE_SHARED, /* it reserves counters from perf */
 };
 
+/* What a module was built without, because its kernel does not export a symbol. */
+#define PMURAW_WITHOUT_TASKS (1U << 0)
+#define PMURAW_WITHOUT_OWNER_SAMPLING (1U << 1)
+#define PMURAW_WITHOUT_NMI_SAMPLING (1U << 2)
+#define PMURAW_WITHOUT_NAMESPACE_NOTICES (1U << 3)
+
 struct pmuraw_module {
 	const char *unavailable; /* why it cannot be used, or NULL if it can */
 	const char *version;
@@ -67,6 +73,7 @@ struct pmuraw_module {
 	bool simulated; /* a model stands in for the hardware */
 	bool traced; /* it logs each register access, which adds to kernel counts */
 	bool follows_tasks;
+	unsigned int left_out; /* PMURAW_WITHOUT_* */
 };
 
 /* It never grows. */
