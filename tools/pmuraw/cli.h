@@ -40,6 +40,7 @@ struct options {
 	struct pmuraw_cpuset cpus;
 	struct strings events, event_files;
 	struct pids processes, threads;
+	const char *app; /* its processes are among those above */
 	unsigned int repeats; /* 0 unless given */
 	uint64_t duration_ns; /* 0 unless given */
 	char **command; /* NULL unless given */
@@ -49,6 +50,7 @@ enum {
 	OPTION_BACKEND = 256,
 	OPTION_DURATION,
 	OPTION_EVENTS_FILE,
+	OPTION_APP,
 	OPTION_OWN, /* the first that a command may define for itself */
 };
 
@@ -66,6 +68,7 @@ enum {
 	{ "event", required_argument, NULL, 'e' }, \
 	{ "pid", required_argument, NULL, 'p' }, \
 	{ "tid", required_argument, NULL, 't' }, \
+	{ "app", required_argument, NULL, OPTION_APP }, \
 	{ "backend", required_argument, NULL, OPTION_BACKEND }, \
 	{ "duration", required_argument, NULL, OPTION_DURATION }
 #define COUNTING_OPTIONS \
@@ -79,6 +82,7 @@ enum {
 int next_option(const struct command *command, const struct option *table, int argc, char **argv,
 		struct options *options);
 void strings_add(struct strings *strings, const char *item);
+void pids_add(struct pids *pids, pid_t pid);
 bool names_tasks(const struct options *options);
 /* Whether the command is what is counted, and does not only set the time. */
 bool counts_command(const struct options *options);
@@ -86,6 +90,10 @@ bool counts_command(const struct options *options);
 const struct pmuraw_cpuset *chosen_cpus(const struct options *options);
 /* The tasks of -p and -t, or else the chosen CPUs. */
 struct pmuraw_target running_target(const struct options *options);
+
+/* app.c */
+/* Adds the processes of an Android app, after waiting for it to have one. */
+void await_app(const char *package, struct pids *processes);
 
 /* machine.c */
 const struct pmuraw_machine *machine(void);
@@ -129,6 +137,10 @@ const char *backend_name(enum pmuraw_backend backend);
 const char *state_name(unsigned int state);
 void print_states(FILE *stream, unsigned int state);
 void print_module_caveats(FILE *stream);
+
+/* leftout.c */
+void print_left_out(void);
+json_t *json_left_out(void);
 
 /* output.c */
 FILE *output_open(const char *path);

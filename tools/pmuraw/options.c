@@ -12,16 +12,18 @@ void strings_add(struct strings *strings, const char *item)
 	strings->items[strings->count++] = item;
 }
 
+void pids_add(struct pids *pids, pid_t pid)
+{
+	pids->items = allocated(realloc(pids->items, (pids->count + 1) * sizeof(pid)));
+	pids->items[pids->count++] = pid;
+}
+
 static void add_pids(struct pids *pids, const char *option, const char *list)
 {
 	char *copy = format("%s", list), *rest = copy;
 
-	while (rest) {
-		pid_t pid = (pid_t)number_option(option, strsep(&rest, ","), 1, INT_MAX);
-
-		pids->items = allocated(realloc(pids->items, (pids->count + 1) * sizeof(pid)));
-		pids->items[pids->count++] = pid;
-	}
+	while (rest)
+		pids_add(pids, (pid_t)number_option(option, strsep(&rest, ","), 1, INT_MAX));
 	free(copy);
 }
 
@@ -72,6 +74,11 @@ static bool take_common(int option, struct options *options)
 	case 'r':
 		options->repeats = (unsigned int)number_option("-r", optarg, 1, MAX_REPEATS);
 		break;
+	case OPTION_APP:
+		if (options->app)
+			die(STATUS_USAGE, "--app takes one package; add other processes with -p");
+		options->app = optarg;
+		break;
 	case OPTION_BACKEND:
 		options->backend = parse_backend(optarg);
 		break;
@@ -117,6 +124,16 @@ static _Noreturn void reject(const struct command *command, int option, const ch
 	    command->name);
 }
 
+static void finish_options(struct options *options, char **rest)
+{
+	options->command = rest;
+	if (names_tasks(options) && (options->all_cpus || options->has_cpus))
+		die(STATUS_USAGE, "%s tasks, -a and -C count CPUs; choose one kind",
+		    options->app ? "--app counts" : "-p and -t count");
+	if (options->app)
+		await_app(options->app, &options->processes);
+}
+
 int next_option(const struct command *command, const struct option *table, int argc, char **argv,
 		struct options *options)
 {
@@ -135,16 +152,14 @@ int next_option(const struct command *command, const struct option *table, int a
 	if (option == '?' || option == ':')
 		reject(command, option, argv[optind - 1]);
 
-	if (option == -1 && optind < argc)
-		options->command = argv + optind;
-	if (option == -1 && names_tasks(options) && (options->all_cpus || options->has_cpus))
-		die(STATUS_USAGE, "-p and -t count tasks, -a and -C count CPUs; choose one kind");
+	if (option == -1)
+		finish_options(options, optind < argc ? argv + optind : NULL);
 	return option;
 }
 
 bool names_tasks(const struct options *options)
 {
-	return options->processes.count || options->threads.count;
+	return options->processes.count || options->threads.count || options->app;
 }
 
 bool counts_command(const struct options *options)

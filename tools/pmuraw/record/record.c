@@ -183,6 +183,7 @@ const struct command record_command = {
 		"  -C, --cpu LIST             sample these CPUs\n"
 		"  -p, --pid LIST             sample running processes\n"
 		"  -t, --tid LIST             sample running threads\n"
+		"      --app PACKAGE          sample an Android app, once it has started\n"
 		"  -i, --no-inherit           leave out new threads and children\n"
 		"      --duration SECONDS     stop after this long\n"
 		"  -m, --mmap-pages N[,N]     each CPU's ring, and SPE buffer: pages, or 512K, 16M\n"

@@ -174,6 +174,7 @@ const struct command stat_command = {
 		"  -A, --no-aggr              show each CPU\n"
 		"  -p, --pid LIST             count running processes\n"
 		"  -t, --tid LIST             count running threads\n"
+		"      --app PACKAGE          count an Android app, once it has started\n"
 		"  -i, --no-inherit           leave out new threads and children\n"
 		"      --duration SECONDS     stop after this long\n"
 		"  -r, --repeat N             show the mean and spread of N runs\n"
