@@ -167,6 +167,7 @@ static void print_json(const struct pmuraw_cpuset *cpus)
 		json_array_append_new(list, json_cpu(machine_cpu(id), events));
 		json_decref(events);
 	}
+	json_put(result, "left_out", json_left_out());
 	json_put(result, "cpus", list);
 	json_print(stdout, result, false);
 }
@@ -281,9 +282,10 @@ static void print_summary(const struct pmuraw_cpuset *cpus)
 		printf("Module: %s\n", module->unavailable);
 	else
 		printf("Module: %s, build %s%s\n", module->version, module->build,
-		       module->follows_tasks ?
+		       module->follows_tasks || module->left_out & PMURAW_WITHOUT_TASKS ?
 			       "" :
 			       "; it cannot follow tasks without CONFIG_TRACEPOINTS");
+	print_left_out();
 	print_module_caveats(stdout);
 
 	pmuraw_for_each_cpu(id, &firsts) {
