@@ -7,6 +7,7 @@ all:
 
 include mk/user.mk
 include mk/kmod.mk
+include mk/dts.mk
 include mk/test.mk
 
 demo: setup
@@ -17,13 +18,14 @@ setup:
 
 clean:
 	rm -rf $(addprefix $(O)/,obj examples tests fuzz static lab kmod kmod-model sanitized \
-		pmuraw pmuraw-arm64 libpmuraw.* *.ko .flags)
+		dts pmuraw pmuraw-arm64 libpmuraw.* *.ko .flags)
 
 define HELP
 make             the library, the tool and the examples, into $(O)/
 make static      $(O)/static/pmuraw, one self-contained file
 make kmod        $(O)/pmuraw.ko, against the kernel tree in KDIR
 make kmod-model  the same with a model in place of the hardware, for tests
+make dtbs        the device-tree overlays, into $(O)/dts/
 make demo        set up a Debian machine, and compare counts in an emulated arm64 guest
 make test        set up a Debian machine, and run the tests on it and in guests
 make test-host   only the tests that need no guest
@@ -35,7 +37,7 @@ make format      apply clang-format
 make setup       install the Debian packages that all this needs
 make clean
 
-Variables: O, KDIR, ARCH, CROSS_COMPILE, LLVM=1, CC, CPPFLAGS, CFLAGS, LDFLAGS, WERROR=
+Variables: O, KDIR, SYMVERS, ARCH, CROSS_COMPILE, LLVM=1, CC, CPPFLAGS, CFLAGS, LDFLAGS, WERROR=
 endef
 
 help:
