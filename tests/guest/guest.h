@@ -59,6 +59,12 @@ void assert_exact(struct counting *counting, size_t event);
 
 /* The runner says what it booted, so that a wrong mode cannot pass for a right one. */
 enum pmuraw_mode booted_mode(void);
+/* False only on the kernel that is built without it. */
+static inline bool has_perf_event(void)
+{
+	return !access("/proc/sys/kernel/perf_event_paranoid", F_OK);
+}
+
 void reload_module(const char *parameters);
 
 #endif /* PMURAW_GUEST_H */

@@ -230,8 +230,9 @@ TEST(abi, capabilities_are_needed)
 	shell(0, "mkdir -p /etc && echo user:x:1000:1000::/:/bin/sh >/etc/passwd");
 	assert_contains(shell(3, "su user -c 'pmuraw stat --backend raw true' 2>&1"),
 			"no permission for /dev/pmuraw");
-	assert_contains(shell(3, "su user -c 'pmuraw stat -e cs true' 2>&1"),
-			"perf_event_paranoid is");
+	if (has_perf_event())
+		assert_contains(shell(3, "su user -c 'pmuraw stat -e cs true' 2>&1"),
+				"perf_event_paranoid is");
 }
 
 TEST(lockdown, bars_the_device)

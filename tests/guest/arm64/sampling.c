@@ -117,9 +117,12 @@ TEST(sample_shared, the_same_through_perf)
 
 TEST(sample, events_have_periods_of_their_own_and_counting_goes_on)
 {
-	struct counting counting = start_counting("instructions:u", THIS_THREAD);
+	struct counting counting;
 	struct run run;
 
+	if (!has_perf_event())
+		skip();
+	counting = start_counting("instructions:u", THIS_THREAD);
 	start(&run, "cycles:u,cpu/event=8,period=10000000/u,software/config=0,period=1000000/",
 	      THIS_THREAD, SAMPLING(.period = PERIOD));
 	assert_exact(&counting, 0);

@@ -63,7 +63,7 @@ update_kernel() {
 find_source_kernel() {
 	local dir=$CACHE/linux-$1-$GUEST_ARCH toolchain=()
 
-	[ "$1" = debug ] || [ "$GUEST_ARCH" = arm64 ] || die "the $1 kernel is for arm64; drop --arch"
+	has_kernel "$1" || die "the $1 kernel is for arm64; drop --arch"
 	[ "$1" != cfi ] || toolchain=("LLVM=-$CLANG_VERSION")
 	locked "$dir" update_kernel "$dir" "$1" "ARCH=$GUEST_ARCH" "CROSS_COMPILE=$CROSS" "${toolchain[@]}"
 	KERNEL_ID=$1-$GUEST_ARCH

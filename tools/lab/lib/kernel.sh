@@ -34,6 +34,25 @@ kernel_suite() {
 	esac
 }
 
+# has_kernel NAME|DIR: whether there is one for the guest's architecture.
+has_kernel() {
+	if [ -d "$1" ]; then
+		[ -f "$1/$KERNEL_BOOT_FILE" ]
+	else
+		[[ $GUEST_ARCH == arm64 || ! $1 =~ ^(noperf|cfi)$ ]]
+	fi
+}
+
+# A vendor's tree may want a compiler or variables of its own.
+add_make_arguments() {
+	local arguments
+
+	[ -n "${PMURAW_KERNEL_MAKE:-}" ] || return 0
+	read -ra arguments <<<"$PMURAW_KERNEL_MAKE"
+	KERNEL_MAKE+=("${arguments[@]}")
+	KERNEL_ID+=-$(cksum <<<"$PMURAW_KERNEL_MAKE" | cut -d' ' -f1)
+}
+
 # find_kernel NAME|DIR: sets KERNEL_ID, KERNEL_IMAGE and KERNEL_MAKE, the
 # arguments with which make builds modules for it.
 # shellcheck disable=SC2034 # the callers use them
@@ -59,4 +78,5 @@ find_kernel() {
 		KERNEL_MAKE=("KDIR=$dir/build" "CC=${CROSS}gcc" CONFIG_DEBUG_INFO_BTF_MODULES=)
 	fi
 	KERNEL_MAKE+=("ARCH=$GUEST_ARCH" "CROSS_COMPILE=$CROSS")
+	add_make_arguments
 }
