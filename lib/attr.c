@@ -1,10 +1,15 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* An event as perf_event would be asked for it. */
+#include <string.h>
 #include <time.h>
 
 #include "session.h"
+#include "x86/events.h"
 
 #define CONFIG3_WORD 16
+/* Where a portable event's config names the PMU that is meant. */
+#define PMU_TYPE_SHIFT 32
+#define IBS_SOFTWARE_FILTER 1
 
 #define DEFAULT_FREQUENCY 4000
 #define DEFAULT_SPE_PERIOD 4096
@@ -85,14 +90,85 @@ static void add_sampling(struct perf_event_attr *attr, const struct sampling *sa
 	attr->wakeup_watermark = (uint32_t)sampling->options.watermark;
 
 	if (event == sampling->tracker)
-		add_tracking(attr, sampling->options.flags);
+		add_tracking(attr, sampling->options.flags |
+					   (sampling->maps_data ? PMURAW_SAMPLE_ADDRESSES : 0));
 	else if (event->view.kind != PMURAW_EVENT_SPE)
 		add_contents(attr, &sampling->options, event);
 }
 
-void pmr_make_attr(const struct pmuraw_session *session, const struct event *event,
+bool pmr_carries_access(const struct sampling *sampling, const struct event *event)
+{
+	if (!event->machine->x86 ||
+	    (event->unit != PMURAW_IOC_UNIT_IBS_OP && !pmr_precision_of(event, true)))
+		return false;
+	return event->is_memory || event->pebs_groups & PMURAW_CF_PEBS_MEMORY ||
+	       sampling->options.flags & PMURAW_SAMPLE_ADDRESSES;
+}
+
+/* Perf hands out IBS's registers, but not PEBS's records. */
+static void add_precise(struct perf_event_attr *attr, const struct sampling *sampling,
+			struct tally *tally)
+{
+	bool raw = tally->total.backend == PMURAW_BACKEND_RAW;
+	const struct event *event = tally->event;
+	bool ibs = event->view.kind == PMURAW_EVENT_IBS;
+
+	if (ibs && !attr->freq)
+		attr->sample_period = pmr_ibs_period(attr->sample_period, &tally->note);
+	if (tally->period)
+		attr->sample_period = tally->period;
+	if (ibs || (raw && attr->precise_ip))
+		attr->sample_type |= PERF_SAMPLE_RAW;
+	if (pmr_carries_access(sampling, event))
+		attr->sample_type |=
+			PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC |
+			(raw || sampling->has_weights ? SAMPLE_WEIGHTS : PERF_SAMPLE_WEIGHT);
+}
+
+/* Before Linux 6.14, IBS refuses to leave a level out; the sampler then drops those samples. */
+static void aim_ibs(const struct event *event, struct perf_event_attr *attr)
+{
+	char format[32];
+
+	attr->precise_ip = 0;
+	attr->exclude_hv = 0;
+	if (!attr->exclude_user && !attr->exclude_kernel)
+		return;
+	if (pmr_read_text(event->machine, format, sizeof(format),
+			  PMU_DIRECTORY "/ibs_op/format/swfilt")) {
+		attr->config2 |= IBS_SOFTWARE_FILTER;
+		return;
+	}
+	attr->exclude_user = 0;
+	attr->exclude_kernel = 0;
+}
+
+/* On a hybrid part, an event that names no PMU would be taken for the big cores'. */
+void pmr_aim_attr(const struct event *event, int cpu, struct perf_event_attr *attr)
+{
+	const struct pmuraw_machine *machine = event->machine;
+	const char *name = machine->cpus[cpu].view.perf_pmu;
+
+	if (event->view.kind == PMURAW_EVENT_IBS)
+		aim_ibs(event, attr);
+	if (event->view.kind != PMURAW_EVENT_CORE || !name || strncmp(name, "cpu_", 4) != 0)
+		return;
+
+	for (size_t i = 0; i < machine->nr_pmus; i++) {
+		if (machine->pmus[i].name != name)
+			continue;
+		if (attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE)
+			attr->config |= (uint64_t)machine->pmus[i].type << PMU_TYPE_SHIFT;
+		else
+			attr->type = machine->pmus[i].type;
+	}
+}
+
+void pmr_make_attr(const struct pmuraw_session *session, struct tally *tally,
 		   const struct encoding *encoding, union perf_attr *request)
 {
+	const struct event *event = tally->event;
+
 	*request = (union perf_attr){ .words = { 0 } };
 	request->attr = (struct perf_event_attr){
 		.type = encoding->type,
@@ -106,9 +182,11 @@ void pmr_make_attr(const struct pmuraw_session *session, const struct event *eve
 		.exclude_hv = !(event->view.levels & PMURAW_LEVEL_HYP),
 		.exclude_guest = event->exclude_guest,
 		.exclude_host = event->exclude_host,
-		.precise_ip = event->precise & 3,
+		.precise_ip = pmr_precision_of(event, session->sampling) & 3,
 	};
 	request->words[CONFIG3_WORD] = encoding->config[3];
-	if (session->sampling)
-		add_sampling(&request->attr, session->sampling, event);
+	if (!session->sampling)
+		return;
+	add_sampling(&request->attr, session->sampling, event);
+	add_precise(&request->attr, session->sampling, tally);
 }

@@ -29,6 +29,8 @@ struct pmu {
 	char name[NAME_MAX + 1];
 	uint32_t type;
 	bool core, spe;
+	bool driverless; /* the kernel lacks it, and its type is made up */
+	enum pmuraw_ioc_unit unit; /* if it is one of IBS's */
 	bool cpu_wide; /* it counts for a part of the machine, not for tasks */
 	struct pmuraw_cpuset cpus; /* of a core PMU or SPE; or else where to open a CPU-wide one */
 };
@@ -71,6 +73,7 @@ bool pmr_read_text(const struct pmuraw_machine *machine, char *text, size_t size
 		   const char *format, ...) PRINTF_LIKE(4, 5);
 int pmr_each_entry(const struct pmuraw_machine *machine, entry_fn *visit, void *context,
 		   const char *format, ...) PRINTF_LIKE(4, 5);
+int pmr_add_pmu(struct pmuraw_machine *machine, const struct pmu *pmu);
 int pmr_load_pmus(struct pmuraw_machine *machine);
 
 /* device.c */

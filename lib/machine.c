@@ -39,9 +39,18 @@ static void describe_from_sysfs(struct pmuraw_machine *machine, int id)
 		machine->arm64 = true;
 		cpu->identity = strtoull(text, NULL, 16);
 	}
-	for (size_t i = 0; i < machine->nr_pmus; i++)
-		if (machine->pmus[i].core && pmuraw_cpuset_has(&machine->pmus[i].cpus, id))
-			cpu->perf_pmu = machine->pmus[i].name;
+}
+
+/* The list of PMUs must be complete, since it moves as it grows. */
+static void name_perf_pmus(struct pmuraw_machine *machine)
+{
+	for (size_t i = 0; i < machine->nr_pmus; i++) {
+		const struct pmu *pmu = &machine->pmus[i];
+
+		pmuraw_for_each_cpu(id, &machine->present)
+			if (pmu->core && !pmu->driverless && pmuraw_cpuset_has(&pmu->cpus, id))
+				machine->cpus[id].view.perf_pmu = pmu->name;
+	}
 }
 
 static const char *explain(uint32_t why, char *text, size_t size)
@@ -220,6 +229,7 @@ static int load(struct pmuraw_machine *machine)
 		describe_from_sysfs(machine, id);
 	load_module_view(machine);
 	err = pmr_x86_describe(machine);
+	name_perf_pmus(machine);
 	sort_into_core_types(machine);
 	return err;
 }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "session.h"
+#include "x86/events.h"
 
 #define ANY_CPU (-1)
 #define ANY_TASK (-1)
@@ -42,6 +43,11 @@ static int explain_failure(const struct pmuraw_session *session, const struct pe
 	case EACCES:
 	case EPERM:
 		return explain_denial(session, counter);
+	case EBUSY:
+		return pmr_fail(
+			-EBUSY,
+			"%s: perf_event is locked out of the PMU; end the raw session that 'pmuraw status' shows, or the PMU's other user",
+			name);
 	case ESRCH:
 		return pmr_fail(-ESRCH, "there is no task %d; check the number", counter->task);
 	case EMFILE:
@@ -54,6 +60,11 @@ static int explain_failure(const struct pmuraw_session *session, const struct pe
 				name);
 		if (type == PERF_TYPE_HW_CACHE)
 			return 0;
+		if (session->unit && !session->spe && counter->task != ANY_TASK)
+			return pmr_fail(
+				-EINVAL,
+				"%s: perf_event rejects it; check its terms, and before Linux 6.2 give -a, as IBS could not follow tasks",
+				name);
 		return pmr_fail(
 			-EINVAL,
 			"%s: perf_event rejects it; check its terms, and drop its modifiers", name);
@@ -77,33 +88,61 @@ static int remember(struct perf_side *perf, const struct perf_counter *counter)
 }
 
 /* The first to be opened with *@leader at -1 becomes the leader. */
+static int open_attr(struct pmuraw_session *session, struct perf_counter counter,
+		     union perf_attr request, int *leader)
+{
+	counter.leader = *leader < 0;
+	counter.on_exec = counter.task != ANY_TASK && session->flags & PMURAW_ON_EXEC;
+	request.attr.disabled = counter.leader;
+	request.attr.pinned = counter.leader && counter.tally->event->pinned;
+	request.attr.enable_on_exec = counter.leader && counter.on_exec;
+	request.attr.inherit = counter.task != ANY_TASK && session->flags & PMURAW_INHERIT;
+
+	counter.fd = (int)syscall(SYS_perf_event_open, &request, counter.task, counter.cpu, *leader,
+				  PERF_FLAG_FD_CLOEXEC);
+	if (counter.fd < 0)
+		return explain_failure(session, &counter, request.attr.type, errno);
+
+	if (counter.leader)
+		*leader = counter.fd;
+	pmr_perf_map_page(session, &counter);
+	return remember(&session->perf, &counter);
+}
+
+/* It goes into the group first, and only counts. */
+static int open_auxiliary(struct pmuraw_session *session, struct perf_counter counter,
+			  union perf_attr request, int *leader)
+{
+	counter.auxiliary = true;
+	request.attr.config = LOADS_AUXILIARY;
+	request.attr.config1 = 0;
+	request.attr.precise_ip = 0;
+	request.attr.sample_period = 0;
+	request.attr.freq = 0;
+	return open_attr(session, counter, request, leader);
+}
+
 static int open_counter(struct pmuraw_session *session, struct tally *tally,
 			const struct encoding *encoding, pid_t task, int cpu, int *leader)
 {
 	struct perf_counter counter = {
-		.tally = tally,
-		.task = task,
-		.cpu = cpu,
-		.leader = *leader < 0,
-		.on_exec = task != ANY_TASK && session->flags & PMURAW_ON_EXEC,
-		.config = encoding->config[0],
+		.tally = tally, .task = task, .cpu = cpu, .config = encoding->config[0]
 	};
+	int like = cpu == ANY_CPU ? pmuraw_cpuset_next(&session->machine->online, -1) : cpu;
 	union perf_attr request;
+	int err = 0;
 
-	pmr_make_attr(session, tally->event, encoding, &request);
-	request.attr.disabled = counter.leader;
-	request.attr.pinned = counter.leader && tally->event->pinned;
-	request.attr.enable_on_exec = counter.leader && counter.on_exec;
-	request.attr.inherit = task != ANY_TASK && session->flags & PMURAW_INHERIT;
+	if (encoding->unknown_to_perf)
+		return pmr_fail(
+			-EOPNOTSUPP,
+			"%s: the kernel's driver lacks one of its terms; use the raw back end, or a newer kernel",
+			tally->event->name);
 
-	counter.fd = (int)syscall(SYS_perf_event_open, &request, task, cpu, *leader,
-				  PERF_FLAG_FD_CLOEXEC);
-	if (counter.fd < 0)
-		return explain_failure(session, &counter, encoding->type, errno);
-
-	if (counter.leader)
-		*leader = counter.fd;
-	return remember(&session->perf, &counter);
+	pmr_make_attr(session, tally, encoding, &request);
+	pmr_aim_attr(tally->event, like, &request.attr);
+	if (session->sampling && pmr_x86_needs_auxiliary(tally->event, like))
+		err = open_auxiliary(session, counter, request, leader);
+	return err ? err : open_attr(session, counter, request, leader);
 }
 
 static bool is_ours(const struct tally *tally)
@@ -122,8 +161,9 @@ static bool is_denied(const struct event *event, const struct encoding *encoding
 	/* Without the kernel's driver, SPE has no type. */
 	if (event->view.kind == PMURAW_EVENT_SPE)
 		return !encoding->type;
-	return encoding->by_name && encoding->type != PERF_TYPE_HARDWARE &&
-	       encoding->type != PERF_TYPE_HW_CACHE &&
+	if (encoding->driverless)
+		return true;
+	return encoding->by_name && !is_portable(encoding) &&
 	       pmuraw_event_support(&event->view, cpu, NULL) == PMURAW_SUPPORT_NO;
 }
 
@@ -261,6 +301,12 @@ int pmr_perf_open(struct pmuraw_session *session, const struct pmuraw_target *ta
 				-EOPNOTSUPP,
 				"%s: perf_event has no counter, preload or indirect term; use the raw back end",
 				event->name);
+		else if (event->pebs_groups & ~PMURAW_CF_PEBS_MEMORY || event->pebs_records ||
+			 event->ignores_errata)
+			err = pmr_fail(
+				-EOPNOTSUPP,
+				"%s: perf_event has no pebs_gprs, pebs_xmm, pebs_records or errata term; use the raw back end",
+				event->name);
 		else if (is_cpu_wide(tally))
 			err = open_cpu_wide(session, tally);
 		else
@@ -280,8 +326,10 @@ int pmr_perf_open(struct pmuraw_session *session, const struct pmuraw_target *ta
 
 void pmr_perf_close(struct pmuraw_session *session)
 {
-	for (size_t i = session->perf.nr_counters; i--;)
+	for (size_t i = session->perf.nr_counters; i--;) {
+		pmr_perf_unmap_page(session, &session->perf.counters[i]);
 		close(session->perf.counters[i].fd);
+	}
 	free(session->perf.counters);
 }
 
@@ -346,7 +394,7 @@ static void read_tally(struct pmuraw_session *session, struct tally *tally)
 		struct perf_reading reading;
 		bool lost;
 
-		if (counter->tally != tally)
+		if (counter->tally != tally || counter->auxiliary)
 			continue;
 		lost = !pmr_perf_read_counter(counter, &reading);
 		add_reading(&tally->total, counter, &reading, lost);
@@ -381,7 +429,8 @@ uint64_t pmr_perf_value(struct pmuraw_session *session, const struct tally *tall
 	for (size_t i = 0; i < session->perf.nr_counters; i++) {
 		if (session->perf.counters[i].tally != tally)
 			continue;
-		if (!pmr_perf_read_counter(&session->perf.counters[i], &reading))
+		if (!pmr_perf_read_page(session, &session->perf.counters[i], &reading.value) &&
+		    !pmr_perf_read_counter(&session->perf.counters[i], &reading))
 			return pmr_fail(PMURAW_READ_FAILED,
 					"%s has lost its counter; stop the PMU's other users",
 					tally->event->name);

@@ -7,20 +7,26 @@
 #include <unistd.h>
 
 #include "session.h"
+#include "x86/events.h"
 
 /* Bits of config1 in arm64's perf syntax. */
 #define TERM_LONG 1U
 #define TERM_RDPMC 2U
 
-static int check_event(const struct event *event, const struct encoding *encoding)
+static int check_event(const struct pmuraw_session *session, const struct event *event,
+		       const struct encoding *encoding)
 {
-	if (event->exclude_guest || event->exclude_host || event->precise)
+	bool x86 = session->machine->x86;
+
+	if (event->exclude_guest || event->exclude_host ||
+	    (event->precise && !(x86 && session->sampling)))
 		return pmr_fail(-EOPNOTSUPP,
 				"%s: raw counting has no G, H or p modifier; use the perf back end",
 				event->name);
-	if (event->view.kind == PMURAW_EVENT_SPE)
+	if (event->unit)
 		return 0;
-	if (encoding->config[1] & ~(uint64_t)(TERM_LONG | TERM_RDPMC) || encoding->config[2])
+	if ((!x86 && encoding->config[1] & ~(uint64_t)(TERM_LONG | TERM_RDPMC)) ||
+	    encoding->config[2])
 		return pmr_fail(-EOPNOTSUPP,
 				"%s: raw counting lacks one of these terms; use the perf back end",
 				event->name);
@@ -31,6 +37,7 @@ static struct pmuraw_ioc_counter make_request(const struct event *event,
 					      const struct encoding *encoding, int cpu,
 					      uint64_t code)
 {
+	bool wide = !event->machine->x86 && encoding->config[1] & TERM_LONG;
 	unsigned int levels = event->view.levels;
 
 	return (struct pmuraw_ioc_counter){
@@ -38,8 +45,7 @@ static struct pmuraw_ioc_counter make_request(const struct event *event,
 		.flags = (levels & PMURAW_LEVEL_USER ? PMURAW_CF_USER : 0) |
 			 (levels & PMURAW_LEVEL_KERNEL ? PMURAW_CF_KERNEL : 0) |
 			 (levels & PMURAW_LEVEL_HYP ? PMURAW_CF_HYP : 0) |
-			 (encoding->config[1] & TERM_LONG ? PMURAW_CF_WIDE : 0) |
-			 (event->indirect ? PMURAW_CF_INDIRECT : 0) |
+			 (wide ? PMURAW_CF_WIDE : 0) | (event->indirect ? PMURAW_CF_INDIRECT : 0) |
 			 (event->has_counter ? PMURAW_CF_INDEX : 0),
 		.index = event->counter > UINT32_MAX ? UINT32_MAX : (uint32_t)event->counter,
 		.config = code,
@@ -81,9 +87,9 @@ static bool counts_on(const struct pmuraw_session *session, struct tally *tally,
 
 	count = pmr_tally_cpu(tally, cpu);
 	*code = 0;
-	denied = !session->spe &&
+	denied = !session->unit &&
 		 pmuraw_event_support(&tally->event->view, cpu, code) == PMURAW_SUPPORT_NO;
-	if (pmr_raw_obstacle(session, cpu) || (denied && encoding->by_name))
+	if (pmr_raw_obstacle(session, cpu) || (denied && encoding->by_name) || *code == NO_CODE)
 		return false;
 
 	count->state = denied ? PMURAW_UNADVERTISED : 0;
@@ -112,30 +118,85 @@ static int number_events(struct pmuraw_session *session)
 	return 0;
 }
 
+static int complete_for_x86(const struct pmuraw_session *session, struct tally *tally,
+			    struct pmuraw_ioc_counter *request)
+{
+	const struct sampling *sampling = session->sampling;
+	uint64_t asked = request->period;
+	int err;
+
+	if (session->unit && !(request->flags & PMURAW_CF_FREQUENCY))
+		request->period = pmr_ibs_period(request->period, &tally->note);
+	err = pmr_x86_request(tally->event, request,
+			      sampling && pmr_carries_access(sampling, tally->event), &tally->note);
+	if (request->period != asked)
+		tally->period = request->period;
+	return err;
+}
+
+static struct pmuraw_ioc_counter auxiliary_request(const struct pmuraw_session *session, int cpu,
+						   uint32_t levels)
+{
+	const struct pmuraw_x86_cpu *x86 = session->machine->cpus[cpu].view.x86;
+
+	return (struct pmuraw_ioc_counter){
+		.cpu = (uint32_t)cpu,
+		.event = session->raw.nr_events,
+		.flags = PMURAW_CF_AUXILIARY | levels,
+		.config = LOADS_AUXILIARY,
+		.allowed = pmr_x86_counters(x86->core, LOADS_AUXILIARY),
+	};
+}
+
+static int fill_requests_on(struct pmuraw_session *session, int cpu,
+			    struct pmuraw_ioc_counter *requests)
+{
+	const struct pmuraw_x86_cpu *x86 = session->machine->cpus[cpu].view.x86;
+	struct raw_side *raw = &session->raw;
+	uint32_t count = 0, auxiliary_levels = 0;
+
+	for (uint32_t i = 0; i < raw->nr_events; i++) {
+		const struct event *event = raw->tallies[i]->event;
+		const struct encoding *encoding = pmr_event_encoding(event, cpu);
+		struct pmuraw_ioc_counter *request = &requests[count];
+		uint64_t code;
+		int err;
+
+		if (!counts_on(session, raw->tallies[i], cpu, &code))
+			continue;
+		*request = make_request(event, encoding, cpu, code);
+		request->event = i;
+		count++;
+		if (session->sampling)
+			add_sampling(session->sampling, event, encoding, request);
+
+		err = check_event(session, event, encoding);
+		if (!err && x86)
+			err = complete_for_x86(session, raw->tallies[i], request);
+		if (err)
+			return err;
+		if (x86)
+			pmr_x86_share_offcore(x86, requests, count);
+		if (pmr_x86_needs_auxiliary(event, cpu))
+			auxiliary_levels |= request->flags & (PMURAW_CF_USER | PMURAW_CF_KERNEL);
+	}
+
+	if (auxiliary_levels) {
+		requests[count++] = auxiliary_request(session, cpu, auxiliary_levels);
+		raw->auxiliary = true;
+	}
+	raw->nr_counts += count;
+	return 0;
+}
+
 static int fill_requests(struct pmuraw_session *session, struct pmuraw_ioc_counter *requests)
 {
-	struct raw_side *raw = &session->raw;
+	int err = 0;
 
-	pmuraw_for_each_cpu(cpu, &session->cpus) {
-		for (uint32_t i = 0; i < raw->nr_events; i++) {
-			const struct event *event = raw->tallies[i]->event;
-			const struct encoding *encoding = pmr_event_encoding(event, cpu);
-			uint64_t code;
-			int err;
-
-			if (!counts_on(session, raw->tallies[i], cpu, &code))
-				continue;
-			err = check_event(event, encoding);
-			if (err)
-				return err;
-			requests[raw->nr_counts] = make_request(event, encoding, cpu, code);
-			if (session->sampling)
-				add_sampling(session->sampling, event, encoding,
-					     &requests[raw->nr_counts]);
-			requests[raw->nr_counts++].event = i;
-		}
-	}
-	return 0;
+	pmuraw_for_each_cpu(cpu, &session->cpus)
+		if (!err)
+			err = fill_requests_on(session, cpu, requests + session->raw.nr_counts);
+	return err;
 }
 
 static uint32_t fill_tasks(const struct pmuraw_target *target, struct pmuraw_ioc_task *tasks)
@@ -168,6 +229,16 @@ static int map_page(struct raw_side *raw)
 	return 0;
 }
 
+static bool may_read_directly(const struct pmuraw_session *session)
+{
+	const struct pmuraw_machine *machine = session->machine;
+
+	pmuraw_for_each_cpu(cpu, &machine->online)
+		if (machine->x86 && (!session->guards || !machine->cpus[cpu].view.rdpmc))
+			return false;
+	return session->flags & PMURAW_DIRECT;
+}
+
 static int configure(struct pmuraw_session *session, struct pmuraw_ioc_configure *config)
 {
 	struct raw_side *raw = &session->raw;
@@ -177,7 +248,7 @@ static int configure(struct pmuraw_session *session, struct pmuraw_ioc_configure
 	if (session->sampling) {
 		const struct pmuraw_sampling *options = &session->sampling->options;
 
-		config->unit = session->spe ? PMURAW_IOC_UNIT_SPE : PMURAW_IOC_UNIT_PMU;
+		config->unit = session->unit;
 		config->ring_bytes = (uint32_t)options->ring_bytes;
 		config->aux_bytes = session->spe ? (uint32_t)options->aux_bytes : 0;
 		config->watermark = (uint32_t)options->watermark;
@@ -189,7 +260,7 @@ static int configure(struct pmuraw_session *session, struct pmuraw_ioc_configure
 
 	/* Where direct access cannot be had, readers make system calls. */
 	config->flags = PMURAW_SF_USER_READ;
-	if (session->flags & PMURAW_DIRECT &&
+	if (may_read_directly(session) &&
 	    !pmr_device_call(raw->fd, PMURAW_IOC_CONFIGURE, config, NULL))
 		return map_page(raw);
 
@@ -212,7 +283,7 @@ int pmr_raw_open(struct pmuraw_session *session, const struct pmuraw_target *tar
 	if (err || !raw->nr_events)
 		return err;
 
-	most = (size_t)raw->nr_events * (size_t)session->machine->nr_cpus;
+	most = ((size_t)raw->nr_events + 1) * (size_t)session->machine->nr_cpus;
 	requests = calloc(most, sizeof(*requests));
 	tasks = calloc(target->nr_processes + target->nr_threads + 1, sizeof(*tasks));
 	raw->counts = calloc(most, sizeof(*raw->counts));
@@ -221,7 +292,7 @@ int pmr_raw_open(struct pmuraw_session *session, const struct pmuraw_target *tar
 	if (!err) {
 		struct pmuraw_ioc_configure config = {
 			.size = sizeof(config),
-			.nr_events = raw->nr_events,
+			.nr_events = raw->nr_events + raw->auxiliary,
 			.nr_counters = raw->nr_counts,
 			.counter_size = sizeof(*requests),
 			.counters = (uintptr_t)requests,
@@ -357,8 +428,9 @@ int pmr_raw_read(struct pmuraw_session *session)
 		return err;
 
 	for (uint32_t i = 0; i < raw->nr_counts; i++)
-		take_count(&raw->tallies[raw->counts[i].event]->cpus[raw->counts[i].cpu],
-			   &raw->counts[i]);
+		if (raw->counts[i].event < raw->nr_events)
+			take_count(&raw->tallies[raw->counts[i].event]->cpus[raw->counts[i].cpu],
+				   &raw->counts[i]);
 	for (uint32_t i = 0; i < raw->nr_events; i++)
 		sum_cpus(session, raw->tallies[i], &status);
 	return 0;

@@ -51,6 +51,10 @@ const char *pmr_raw_obstacle(const struct pmuraw_session *session, int cpu)
 {
 	const struct pmuraw_cpu *view = &session->machine->cpus[cpu].view;
 
+	if (session->unit == PMURAW_IOC_UNIT_IBS_OP)
+		return view->ibs_op.text;
+	if (session->unit == PMURAW_IOC_UNIT_IBS_FETCH)
+		return view->ibs_fetch.text;
 	return session->spe ? view->spe_unavailable : view->unavailable;
 }
 
@@ -82,6 +86,13 @@ static int choose_backend(struct pmuraw_session *session, enum pmuraw_backend wa
 	return session->backend == PMURAW_BACKEND_RAW ? check_raw(session) : 0;
 }
 
+/* Perf does count IBS's operations, if the config itself holds a period. */
+static bool has_count(const struct event *event)
+{
+	return !event->unit ||
+	       (event->view.kind == PMURAW_EVENT_IBS && event->encodings[0].config[0] & UINT16_MAX);
+}
+
 static int add_tallies(struct pmuraw_session *session, const struct pmuraw_event *const *events)
 {
 	for_each_tally(tally, session) {
@@ -92,7 +103,7 @@ static int add_tallies(struct pmuraw_session *session, const struct pmuraw_event
 			return pmr_fail(-EINVAL,
 					"the events come from different machine handles; use one");
 
-		if (event->kind == PMURAW_EVENT_SPE && !session->sampling)
+		if (!session->sampling && !has_count(tally->event))
 			return pmr_fail(-EINVAL,
 					"%s yields samples and has no count; use 'pmuraw record'",
 					event->name);
@@ -100,7 +111,7 @@ static int add_tallies(struct pmuraw_session *session, const struct pmuraw_event
 		tally->raw_index = -1;
 		tally->total = (struct pmuraw_count){
 			.state = PMURAW_UNSUPPORTED,
-			.backend = event->kind == PMURAW_EVENT_CORE || session->spe ?
+			.backend = event->kind == PMURAW_EVENT_CORE || session->unit ?
 					   session->backend :
 					   PMURAW_BACKEND_PERF,
 			.counter = -1,
@@ -136,6 +147,8 @@ static int set_up(struct pmuraw_session *session, const struct pmuraw_event *con
 	session->chosen_cpus = target->cpus;
 	session->cpus = target->cpus ? *target->cpus : session->machine->present;
 
+	if (!err && target->flags & PMURAW_DIRECT && session->machine->x86)
+		pmr_guards_open(session);
 	if (!err)
 		err = choose_backend(session, target->backend);
 	if (!err)
@@ -173,7 +186,8 @@ int pmr_session_open(const struct pmuraw_event *const *events, size_t nr_events,
 	session->machine = event_of(events[0])->machine;
 	session->nr_tallies = nr_events;
 	session->sampling = sampling;
-	session->spe = sampling && events[0]->kind == PMURAW_EVENT_SPE;
+	session->unit = sampling ? event_of(events[0])->unit : PMURAW_IOC_UNIT_PMU;
+	session->spe = session->unit == PMURAW_IOC_UNIT_SPE;
 	session->raw.fd = -1;
 
 	err = set_up(session, events, &target);
@@ -197,6 +211,7 @@ void pmuraw_session_close(struct pmuraw_session *session)
 		return;
 	pmr_perf_close(session);
 	pmr_raw_close(session);
+	pmr_guards_close(session);
 	for_each_tally(tally, session)
 		free(tally->cpus);
 	free(session);
@@ -314,9 +329,14 @@ int pmuraw_session_reader(struct pmuraw_session *session, size_t event,
 
 	*reader = (struct pmuraw_reader){ PMURAW_NOT_DIRECT, NULL, session, event };
 	index = session->tallies[event].raw_index;
-	if (session->raw.page && index >= 0) {
-		reader->counter = session->raw.page->events[index].index;
-		reader->base = (const uint64_t *)&session->raw.page->events[index].base;
+	if (!session->raw.page || index < 0 || (session->guards && !session->guards[index].token))
+		return 0;
+
+	reader->counter = session->raw.page->events[index].index;
+	reader->base = (const uint64_t *)&session->raw.page->events[index].base;
+	if (session->guards) {
+		session->guards[index].base = reader->base;
+		reader->base = &session->guards[index].token;
 	}
 	return 0;
 }

@@ -11,6 +11,8 @@ struct tally {
 	const struct event *event;
 	int raw_index; /* among the module's totals, or -1 */
 	struct pmuraw_count total;
+	uint64_t period; /* what the module was asked for, if that is not the event's */
+	const char *note; /* as in pmuraw_sampled */
 	/* By CPU; those that it does not count separately have no back end. */
 	struct pmuraw_count *cpus;
 };
@@ -18,6 +20,7 @@ struct tally {
 struct raw_side {
 	int fd;
 	uint32_t nr_events, nr_counts;
+	bool auxiliary; /* one more event follows those, which has no tally */
 	struct tally *tallies[PMURAW_MAX_EVENTS];
 	struct pmuraw_ioc_count *counts;
 	const struct pmuraw_user_page *page;
@@ -29,7 +32,9 @@ struct perf_counter {
 	pid_t task;
 	int cpu;
 	bool leader, on_exec;
+	bool auxiliary; /* it is open only for the sake of its tally's event */
 	uint64_t config;
+	const struct perf_event_mmap_page *page; /* for direct reads, or NULL */
 };
 
 struct perf_reading {
@@ -39,6 +44,8 @@ struct perf_reading {
 
 /* PERF_FORMAT_LOST, which older headers lack. */
 #define FORMAT_LOST (1U << 4)
+/* And PERF_SAMPLE_WEIGHT_STRUCT. */
+#define SAMPLE_WEIGHTS (UINT64_C(1) << 24)
 
 /* With room for config3, which older headers lack. */
 union perf_attr {
@@ -50,7 +57,9 @@ union perf_attr {
 struct sampling {
 	struct pmuraw_sampling options; /* with the defaults filled in */
 	const struct event *tracker; /* the event that reports tasks and mappings, or NULL */
+	bool maps_data; /* an event has addresses unasked */
 	bool reads_lost; /* the kernel has PERF_FORMAT_LOST */
+	bool has_weights; /* and PERF_SAMPLE_WEIGHT_STRUCT */
 };
 
 struct perf_side {
@@ -64,12 +73,14 @@ struct pmuraw_session {
 	enum pmuraw_backend backend;
 	unsigned int flags;
 	const struct sampling *sampling; /* NULL if it only counts */
-	bool spe; /* its one event is that */
+	enum pmuraw_ioc_unit unit; /* SPE and IBS have a session for each event */
+	bool spe;
 	bool cpu_wide; /* there are no tasks */
 	bool chosen_cpus; /* or else @cpus is all of them */
 	struct pmuraw_cpuset cpus;
 	struct raw_side raw;
 	struct perf_side perf;
+	struct pmuraw_guard *guards; /* on x86, with PMURAW_DIRECT; by raw index */
 	size_t nr_tallies;
 	struct tally tallies[];
 };
@@ -100,9 +111,21 @@ void pmr_perf_read(struct pmuraw_session *session);
 uint64_t pmr_perf_value(struct pmuraw_session *session, const struct tally *tally);
 bool pmr_perf_read_counter(const struct perf_counter *counter, struct perf_reading *reading);
 
+/* direct.c */
+void pmr_guards_open(struct pmuraw_session *session);
+void pmr_guards_close(struct pmuraw_session *session);
+void pmr_perf_map_page(const struct pmuraw_session *session, struct perf_counter *counter);
+void pmr_perf_unmap_page(const struct pmuraw_session *session, const struct perf_counter *counter);
+bool pmr_perf_read_page(const struct pmuraw_session *session, const struct perf_counter *counter,
+			uint64_t *value);
+
 /* attr.c */
-void pmr_make_attr(const struct pmuraw_session *session, const struct event *event,
+void pmr_make_attr(const struct pmuraw_session *session, struct tally *tally,
 		   const struct encoding *encoding, union perf_attr *attr);
+/* Makes it one that the kernel takes on @cpu. */
+void pmr_aim_attr(const struct event *event, int cpu, struct perf_event_attr *attr);
+/* Whether the samples of @event carry an address, a weight and a data source. */
+bool pmr_carries_access(const struct sampling *sampling, const struct event *event);
 /* Sets *@frequency if the result is one. */
 uint64_t pmr_period_of(const struct sampling *sampling, const struct event *event, bool *frequency);
 

@@ -135,7 +135,7 @@ static enum pmuraw_support advertises(const struct pmuraw_machine *machine, int 
 enum pmuraw_support pmr_arm64_support(const struct pmuraw_machine *machine, int cpu,
 				      const struct encoding *encoding, uint64_t *code)
 {
-	if (encoding->type != PERF_TYPE_HARDWARE && encoding->type != PERF_TYPE_HW_CACHE) {
+	if (!is_portable(encoding)) {
 		*code = encoding->config[0];
 		return advertises(machine, cpu, *code);
 	}

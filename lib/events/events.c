@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "events/events.h"
+#include "x86/events.h"
 
 int pmuraw_events_new(const struct pmuraw_machine *machine, struct pmuraw_events **events)
 {
@@ -59,7 +59,7 @@ struct event *pmr_event_append(struct pmuraw_events *events)
 
 	event->machine = events->machine;
 	event->view.name = event->name;
-	event->view.unit = event->unit;
+	event->view.unit = event->unit_name;
 	event->view.scale = 1;
 	events->array[events->count++] = &event->view;
 	return event;
@@ -114,8 +114,10 @@ enum pmuraw_support pmuraw_event_support(const struct pmuraw_event *view, int cp
 		return PMURAW_SUPPORT_NO;
 	if (event->machine->arm64)
 		return pmr_arm64_support(event->machine, cpu, encoding, code);
+	if (event->machine->cpus[cpu].view.x86)
+		return pmr_x86_support(&event->machine->cpus[cpu].view, encoding, code);
 
-	if (encoding->type != PERF_TYPE_HARDWARE && encoding->type != PERF_TYPE_HW_CACHE)
+	if (!is_portable(encoding))
 		*code = encoding->config[0];
 	return event->machine->cpus[cpu].view.perf_pmu ? PMURAW_SUPPORT_UNKNOWN : PMURAW_SUPPORT_NO;
 }

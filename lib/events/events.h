@@ -15,25 +15,45 @@ struct encoding {
 	uint64_t config[4];
 	bool by_name; /* and so not to be counted where the CPU denies having it */
 	bool cpu_wide;
+	bool driverless; /* the kernel lacks its PMU */
+	bool unknown_to_perf; /* the kernel's driver lacks one of its terms, and would ignore it */
 	struct pmuraw_cpuset cpus;
+
+	/* What a list of x86 events says; 0 leaves it to the tables by core. */
+	uint64_t counters, pebs_counters;
+	uint32_t msr;
+	enum { PEBS_UNSTATED, PEBS_NEVER, PEBS_OPTIONAL, PEBS_REQUIRED } pebs;
 };
+
+static inline bool is_portable(const struct encoding *encoding)
+{
+	return encoding->type == PERF_TYPE_HARDWARE || encoding->type == PERF_TYPE_HW_CACHE;
+}
 
 struct event {
 	struct pmuraw_event view;
 	const struct pmuraw_machine *machine;
 	char name[NAME_SIZE];
-	char unit[32];
+	char unit_name[32];
+	enum pmuraw_ioc_unit unit;
 	size_t nr_encodings;
 	struct encoding *encodings;
 
 	uint64_t period, frequency; /* from its terms; 0 if not given */
 
+	unsigned int precise;
+	bool most_precise; /* the P modifier */
+	bool needs_pebs; /* it is sampled precisely even without the modifier */
+	bool is_memory; /* its precise samples have an address, and carry it unasked */
+
 	/* For the perf back end only: */
 	bool pinned, exclude_guest, exclude_host;
-	unsigned int precise;
 	/* For the raw one only: */
 	bool indirect, has_counter;
 	uint64_t counter, preload;
+	uint32_t pebs_groups; /* PMURAW_CF_PEBS_* */
+	uint64_t pebs_records;
+	bool ignores_errata;
 };
 
 struct definition {
@@ -73,6 +93,9 @@ int pmr_arm64_each(pmuraw_name_fn *visit, void *context);
 const char *pmr_arm64_generic_name(uint64_t code);
 enum pmuraw_support pmr_arm64_support(const struct pmuraw_machine *machine, int cpu,
 				      const struct encoding *encoding, uint64_t *code);
+
+/* x86-precise.c */
+unsigned int pmr_precision_of(const struct event *event, bool sampled);
 
 /* terms.c: what stands between the slashes of pmu/.../. */
 int pmr_terms_apply(struct event *event, const char *pmu_name, const char *terms,

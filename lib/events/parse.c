@@ -11,10 +11,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "events/events.h"
+#include "x86/events.h"
 
 #define BLANKS " \t\r\n"
-#define MODIFIERS "ukhGHDp"
+#define MODIFIERS "ukhGHDpP"
 #define MAX_PRECISE 3
 
 static int apply_modifiers(struct event *event, const char *modifiers)
@@ -32,6 +32,7 @@ static int apply_modifiers(struct event *event, const char *modifiers)
 				      (*letter == 'h' ? PMURAW_LEVEL_HYP : 0);
 		event->pinned |= *letter == 'D';
 		event->precise += *letter == 'p';
+		event->most_precise |= *letter == 'P';
 	}
 	event->exclude_host |= guest && !host;
 	event->exclude_guest |= host && !guest;
@@ -211,7 +212,8 @@ static int parse_event(struct pmuraw_events *events, const char **cursor)
 static int join_group(struct event *event, unsigned int group, const char *modifiers)
 {
 	size_t length = strlen(event->name);
-	bool has_modifiers = event->view.levels || event->pinned || event->precise;
+	bool has_modifiers = event->view.levels || event->pinned || event->precise ||
+			     event->most_precise;
 
 	event->view.group = group;
 	if (*modifiers)
@@ -241,7 +243,7 @@ static int parse_group(struct pmuraw_events *events, const char **cursor)
 	return err;
 }
 
-static void finish(struct event *event)
+static int finish(struct event *event)
 {
 	struct pmuraw_event *view = &event->view;
 
@@ -249,6 +251,7 @@ static void finish(struct event *event)
 		view->levels = PMURAW_LEVEL_USER | PMURAW_LEVEL_KERNEL | PMURAW_LEVEL_HYP;
 	if (!view->generic && view->kind == PMURAW_EVENT_CORE && event->machine->arm64)
 		view->generic = pmr_arm64_generic_name(event->encodings[0].config[0]);
+	return event->machine->x86 ? pmr_x86_finish(event) : 0;
 }
 
 int pmuraw_events_parse(struct pmuraw_events *events, const char *text)
@@ -262,10 +265,9 @@ int pmuraw_events_parse(struct pmuraw_events *events, const char *text)
 
 	if (!err && *text)
 		err = syntax_error(text, "a comma");
+	for (size_t i = first; i < events->count && !err; i++)
+		err = finish((struct event *)events->array[i]);
 	if (err)
 		pmr_events_truncate(events, first);
-
-	for (size_t i = first; i < events->count; i++)
-		finish((struct event *)events->array[i]);
 	return err;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "events/events.h"
+#include "x86/events.h"
 
 #define TERMS_SIZE 1024
 #define ARM64_PMU "armv8_pmuv3"
@@ -60,8 +60,13 @@ static bool read_format(const struct builder *builder, const char *term, char *f
 		known = pmr_spe_format(term);
 	if (known)
 		return snprintf(format, size, "%s", known);
-	return pmr_read_text(builder->event->machine, format, size, PMU_DIRECTORY "/%s/format/%s",
-			     builder->pmu->name, term);
+	if (pmr_read_text(builder->event->machine, format, size, PMU_DIRECTORY "/%s/format/%s",
+			  builder->pmu->name, term))
+		return true;
+
+	known = pmr_x86_format(builder->event->machine, builder->pmu, term);
+	builder->encoding->unknown_to_perf |= known != NULL;
+	return known && snprintf(format, size, "%s", known);
 }
 
 /* Spreads @value over the bits that a format such as "config:0-7,32-35" lists. */
@@ -124,7 +129,7 @@ static int apply_setting(struct event *event, const char *term, const char *text
 {
 	*value = 1;
 	if (!text)
-		return 0;
+		return event->machine->x86 && pmr_x86_apply_option(event, term, *value);
 
 	if (!strcmp(term, "name"))
 		snprintf(event->name, sizeof(event->name), "%s", text);
@@ -136,7 +141,7 @@ static int apply_setting(struct event *event, const char *term, const char *text
 	else if (!strcmp(term, "freq"))
 		event->frequency = *value;
 	else
-		return 0;
+		return event->machine->x86 && pmr_x86_apply_option(event, term, *value);
 	return 1;
 }
 
@@ -173,6 +178,9 @@ static int apply_field(struct builder *builder, const char *term, const char *te
 
 		return err ? err : 1;
 	}
+	if (builder->pmu->core && builder->event->machine->x86 &&
+	    pmr_x86_apply_constraint(builder->encoding, term, value))
+		return 1;
 	return builder->pmu->core && apply_raw_option(builder->event, term, value);
 }
 
@@ -180,6 +188,8 @@ static int unknown_term(const struct builder *builder, const char *term)
 {
 	if (builder->pmu->spe && !builder->pmu->type)
 		return pmr_spe_unknown_term(term);
+	if (builder->pmu->driverless)
+		return pmr_x86_unknown_term(builder->event->machine, builder->pmu, term);
 	return pmr_fail(-ENOENT,
 			"%s has no term or event '%s'; see " PMU_DIRECTORY
 			"/%s/format, or 'pmuraw list'",
@@ -189,6 +199,7 @@ static int unknown_term(const struct builder *builder, const char *term)
 static bool read_alias(const struct pmuraw_machine *machine, const struct pmu *pmu,
 		       const char *name, const char *suffix, char *text, size_t size)
 {
+	const char *own = *suffix ? NULL : pmr_x86_alias(machine, pmu, name);
 	char lower[NAME_SIZE] = "";
 
 	for (size_t i = 0; name[i] && i < sizeof(lower) - 1; i++)
@@ -198,7 +209,8 @@ static bool read_alias(const struct pmuraw_machine *machine, const struct pmu *p
 	       (pmr_read_text(machine, text, size, PMU_DIRECTORY "/%s/events/%s%s", pmu->name, name,
 			      suffix) ||
 		pmr_read_text(machine, text, size, PMU_DIRECTORY "/%s/events/%s%s", pmu->name,
-			      lower, suffix));
+			      lower, suffix) ||
+		(own && snprintf(text, size, "%s", own)));
 }
 
 static int apply_alias(struct builder *builder, const char *name)
@@ -218,7 +230,10 @@ static int apply_alias(struct builder *builder, const char *name)
 
 	if (read_alias(event->machine, builder->pmu, name, ".scale", scale, sizeof(scale)))
 		event->view.scale = strtod(scale, NULL);
-	read_alias(event->machine, builder->pmu, name, ".unit", event->unit, sizeof(event->unit));
+	read_alias(event->machine, builder->pmu, name, ".unit", event->unit_name,
+		   sizeof(event->unit_name));
+
+	event->needs_pebs |= builder->pmu->core && !strcasecmp(name, "mem-stores");
 
 	while (rest) {
 		char *term = strsep(&rest, ",");
@@ -263,6 +278,11 @@ static int encode_for(struct event *event, const struct pmu *pmu, const char *te
 	event->view.kind = pmu->core ? PMURAW_EVENT_CORE : PMURAW_EVENT_OTHER_PMU;
 	if (pmu->spe)
 		event->view.kind = PMURAW_EVENT_SPE;
+	if (pmu->unit)
+		event->view.kind = PMURAW_EVENT_IBS;
+	event->unit = pmu->spe ? PMURAW_IOC_UNIT_SPE : pmu->unit;
+	event->is_memory = pmu->unit == PMURAW_IOC_UNIT_IBS_OP;
+	builder.encoding->driverless = pmu->driverless;
 	builder.encoding->cpu_wide = pmu->cpu_wide;
 	if (pmu->core || pmu->cpu_wide || pmu->spe)
 		builder.encoding->cpus = pmu->cpus;
@@ -291,7 +311,8 @@ static bool is_named(const struct pmu *pmu, const char *wanted)
 /* These names mean the PMU of every core, whatever the kernel calls it, and with no driver too. */
 static bool means_any_core(const struct pmuraw_machine *machine, const char *name)
 {
-	return !name || (machine->arm64 && (!strcmp(name, ARM64_PMU) || !strcmp(name, "cpu")));
+	return !name || (machine->arm64 && !strcmp(name, ARM64_PMU)) ||
+	       ((machine->arm64 || machine->x86) && !strcmp(name, "cpu"));
 }
 
 /* Whether a CPU has SPE is found out when it is sampled, where the reason can be given. */
@@ -388,6 +409,8 @@ int pmr_alias_each(const struct pmuraw_machine *machine, pmuraw_name_fn *visit, 
 		if (!walk.pmu->core || !machine->arm64)
 			result = pmr_each_entry(machine, visit_alias, &walk,
 						PMU_DIRECTORY "/%s/events", walk.pmu->name);
+		if (!result)
+			result = pmr_x86_each_alias(machine, walk.pmu, visit, context);
 	}
 	return result;
 }

@@ -8,6 +8,9 @@
  * never raises SIGILL. A thread with a direct session of its own must not use
  * another's reader, and a signal handler must not use one at all.
  *
+ * On x86 the read is direct only where the kernel lets every process use RDPMC,
+ * and that must not be taken back while a reader is in use.
+ *
  * A read does not tell whether the count was disturbed: ask
  * pmuraw_session_read() afterwards.
  */
@@ -56,6 +59,25 @@ static inline bool pmuraw_reader_is_direct(const struct pmuraw_reader *reader)
 	return reader->counter != PMURAW_NOT_DIRECT;
 }
 
+/* On x86 a reader's base leads to one of these. It is the library's own, and never grows. */
+struct pmuraw_guard {
+	uint64_t token; /* of the thread that is counted; 0 in a forked child */
+	const volatile uint64_t *base;
+};
+
+extern __thread uint64_t pmuraw_thread_token;
+
+#ifdef __x86_64__
+/* The LFENCE keeps the reading in its place among the instructions that are measured. */
+static inline __attribute__((always_inline)) uint64_t pmuraw_rdpmc(uint32_t counter)
+{
+	uint32_t low, high;
+
+	__asm__ __volatile__("lfence\n\trdpmc" : "=a"(low), "=d"(high) : "c"(counter) : "memory");
+	return (uint64_t)high << 32 | low;
+}
+#endif
+
 #ifdef __aarch64__
 /* PMUSERENR_EL0 can always be read, and the module sets its ER bit for one thread only. */
 static inline __attribute__((always_inline)) bool pmuraw_thread_has_access(void)
@@ -90,6 +112,16 @@ static inline __attribute__((always_inline)) uint64_t pmuraw_read(
 				     : "r"(reader->counter)
 				     : "memory");
 		return base + (uint32_t)(now - base);
+	}
+#elif defined(__x86_64__)
+	const volatile struct pmuraw_guard *guard =
+		(const volatile struct pmuraw_guard *)reader->base;
+
+	if (__builtin_expect(pmuraw_reader_is_direct(reader) && guard->token == pmuraw_thread_token,
+			     1)) {
+		uint64_t base = *guard->base;
+
+		return base + (uint32_t)(pmuraw_rdpmc((uint32_t)reader->counter) - base);
 	}
 #endif
 	return pmuraw_session_value(reader->session, reader->event);

@@ -10,6 +10,7 @@ extern "C" {
 #endif
 
 struct pmuraw_sampler;
+struct pmuraw_access;
 struct perf_event_attr;
 
 /* pmuraw_sampling.flags */
@@ -49,6 +50,14 @@ enum pmuraw_record_kind {
 #define PMURAW_AUX_COLLISION (1U << 2) /* some were dropped, as another was in flight */
 #define PMURAW_AUX_FAULT (1U << 3) /* no more will come */
 
+/* Whose bytes a sample carries. More may be defined. */
+enum pmuraw_writer {
+	PMURAW_BY_NOBODY,
+	PMURAW_BY_PEBS, /* on the raw back end only, since perf keeps the records to itself */
+	PMURAW_BY_IBS_OP,
+	PMURAW_BY_IBS_FETCH,
+};
+
 /* Its pointers lead into the mapped buffers, and hold until the next record is asked for. */
 struct pmuraw_record {
 	enum pmuraw_record_kind kind;
@@ -73,6 +82,14 @@ struct pmuraw_record {
 
 	/* The record as perf_event wrote it, header included; NULL on the raw back end. */
 	const void *perf_record;
+
+	/* Of a sample. pmuraw-x86.h has the access's structure, and decoders for the bytes. */
+	bool exact; /* @pc is the very instruction that caused the event */
+	const struct pmuraw_access *access; /* NULL if the event says nothing of memory */
+	enum pmuraw_writer writer;
+	uint32_t capabilities; /* IA32_PERF_CAPABILITIES, or those of IBS */
+	const void *hardware;
+	size_t hardware_size;
 };
 
 /* One event of a sampler. */
@@ -96,6 +113,10 @@ struct pmuraw_sampled {
 	 */
 	uint64_t delivered, lost, taken, throttles, aux_bytes;
 	unsigned int state; /* as in pmuraw_count */
+
+	const char *pmu; /* the one whose type @attr has, even if the kernel lacks it; or NULL */
+	const char *note; /* how the sampling differs from what was asked, and why; or NULL */
+	uint64_t undecoded; /* samples whose hardware bytes made no sense */
 };
 
 /* The sampler starts out stopped. An event that cannot be sampled anywhere is a failure. */

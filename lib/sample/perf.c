@@ -70,12 +70,49 @@ static void split_chain(struct pmuraw_record *record, const uint64_t *chain, siz
 	}
 }
 
+/* The raw data is its size, then IBS's capabilities, then the registers. */
+static void take_ibs(struct pmuraw_record *record, enum pmuraw_ioc_unit unit, const uint64_t *word,
+		     const uint64_t *end)
+{
+	uint32_t start[2];
+
+	if (word >= end)
+		return;
+	memcpy(start, word++, sizeof(start));
+	if (start[0] < sizeof(start[1]) ||
+	    start[0] - sizeof(start[1]) > (size_t)(end - word) * sizeof(*word))
+		return;
+
+	record->writer = unit == PMURAW_IOC_UNIT_IBS_OP ? PMURAW_BY_IBS_OP : PMURAW_BY_IBS_FETCH;
+	record->capabilities = start[1];
+	record->hardware = word;
+	record->hardware_size = start[0] - sizeof(start[1]);
+}
+
+/* The weight and the data source end the sample. */
+static void take_access(struct pmuraw_sampler *sampler, uint64_t contents, uint64_t address,
+			const uint64_t *end)
+{
+	bool parts = contents & SAMPLE_WEIGHTS;
+
+	sampler->access = (struct pmuraw_access){
+		.size = sizeof(sampler->access),
+		.address = address,
+		.data_source = end[-1],
+		.latency = (uint32_t)end[-2],
+		.instruction_latency = parts ? (uint16_t)(end[-2] >> 32) : 0,
+		.retire_latency = parts ? (uint16_t)(end[-2] >> 48) : 0,
+	};
+	sampler->record.access = &sampler->access;
+}
+
 static bool parse_sample(struct pmuraw_sampler *sampler, const struct sample_start *sample)
 {
 	const uint64_t *word = (const void *)(sample + 1);
 	const uint64_t *end = (const void *)((const char *)sample + sample->header.size);
 	unsigned int level = sample->header.misc & PERF_RECORD_MISC_CPUMODE_MASK;
 	struct pmuraw_record *record = &sampler->record;
+	const struct source *source;
 	uint64_t contents;
 
 	if (sample->header.size < sizeof(*sample) || !find_event(sampler, sample->id))
@@ -90,14 +127,26 @@ static bool parse_sample(struct pmuraw_sampler *sampler, const struct sample_sta
 			level == PERF_RECORD_MISC_HYPERVISOR ? PMURAW_LEVEL_HYP :
 							       PMURAW_LEVEL_KERNEL;
 
+	record->exact = sample->header.misc & PERF_RECORD_MISC_EXACT_IP;
+	source = &sampler->sources[record->event];
+	contents = source->attr.attr.sample_type;
+	if (contents & (SAMPLE_WEIGHTS | PERF_SAMPLE_WEIGHT) && end - word > 2)
+		take_access(sampler, contents, *word, end);
+
 	/* The address, if there is one, and the CPU. */
-	contents = sampler->sources[record->event].attr.attr.sample_type;
 	word += contents & PERF_SAMPLE_ADDR ? 2 : 1;
 	if (contents & PERF_SAMPLE_PERIOD && word < end)
 		record->period = *word++;
-	if (contents & PERF_SAMPLE_CALLCHAIN && word < end && *word < (uint64_t)(end - word))
+	if (contents & PERF_SAMPLE_CALLCHAIN && word < end && *word < (uint64_t)(end - word)) {
 		split_chain(record, word + 1, *word);
-	return true;
+		word += 1 + *word;
+	}
+	if (!source->is_ibs)
+		return true;
+
+	/* The kernel may have been unable to leave a level out. */
+	take_ibs(record, source->session->unit, word, end);
+	return record->level & source->tally->event->view.levels;
 }
 
 /* Bytes that no record has told of mean that such a record was lost. */
@@ -184,7 +233,7 @@ static int attach_ring(struct pmuraw_sampler *sampler, const struct pmuraw_sessi
 {
 	const struct perf_counter *first = session->perf.counters;
 
-	while (first->cpu != counter->cpu)
+	while (first->cpu != counter->cpu || first->auxiliary)
 		first++;
 	if (first == counter)
 		return map_ring(sampler, session, counter);
@@ -217,6 +266,8 @@ int pmr_perf_rings(struct pmuraw_sampler *sampler, struct pmuraw_session *sessio
 	for (size_t i = 0; i < session->perf.nr_counters && !err; i++) {
 		const struct perf_counter *counter = &session->perf.counters[i];
 
+		if (counter->auxiliary)
+			continue;
 		err = attach_ring(sampler, session, counter);
 		if (!err)
 			err = add_id(sampler, counter);

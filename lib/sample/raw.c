@@ -38,6 +38,24 @@ static bool parse_sample(struct pmuraw_record *record, const struct pmuraw_ring_
 	return true;
 }
 
+static bool parse_precise(struct pmuraw_sampler *sampler, const struct ring *ring,
+			  const struct pmuraw_ring_precise *precise, enum pmuraw_writer writer)
+{
+	size_t size = precise->sample.common.header.size;
+	struct pmuraw_record *record = &sampler->record;
+
+	if (size < sizeof(*precise) || (size_t)precise->offset + precise->bytes > size ||
+	    !parse_sample(record, &precise->sample, size))
+		return false;
+
+	record->writer = writer;
+	record->capabilities = precise->capabilities;
+	record->hardware = (const char *)precise + precise->offset;
+	record->hardware_size = precise->bytes;
+	pmr_take_precise(sampler, ring);
+	return true;
+}
+
 static bool find_event(struct pmuraw_sampler *sampler, const struct raw_side *raw, size_t index)
 {
 	for_each_source(source, sampler) {
@@ -67,6 +85,12 @@ static bool parse_record(struct pmuraw_sampler *sampler, struct ring *ring, cons
 	switch (common->header.type) {
 	case PMURAW_RING_SAMPLE:
 		return parse_sample(record, bytes, size);
+	case PMURAW_RING_PEBS:
+		return parse_precise(sampler, ring, bytes, PMURAW_BY_PEBS);
+	case PMURAW_RING_IBS_OP:
+		return parse_precise(sampler, ring, bytes, PMURAW_BY_IBS_OP);
+	case PMURAW_RING_IBS_FETCH:
+		return parse_precise(sampler, ring, bytes, PMURAW_BY_IBS_FETCH);
 	case PMURAW_RING_LOST:
 		record->kind = PMURAW_RECORD_LOST;
 		record->lost = size >= sizeof(*lost) ? lost->samples : 0;

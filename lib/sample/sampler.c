@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* A sampler is one session for each SPE event, and one for all the others. */
+/* A sampler is one session for each event of SPE or IBS, and one for all the others. */
 #include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/syscall.h>
@@ -50,13 +50,14 @@ static int settle_options(struct pmuraw_sampling *options)
 	return 0;
 }
 
-static bool perf_reads_lost(void)
+static bool perf_accepts(uint64_t read_format, uint64_t sample_type)
 {
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_SOFTWARE,
 		.size = sizeof(attr),
 		.config = PERF_COUNT_SW_DUMMY,
-		.read_format = FORMAT_LOST,
+		.read_format = read_format,
+		.sample_type = sample_type,
 		.exclude_kernel = 1,
 	};
 	int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
@@ -77,7 +78,23 @@ static int add_tracker(struct pmuraw_sampler *sampler, const struct pmuraw_machi
 	return 0;
 }
 
-/* Only perf has copies of the stack, and levels of precision. */
+/* Why the module can use PEBS on none of the target's CPUs; NULL if it can on one. */
+static const char *pebs_obstacle(const struct pmuraw_machine *machine,
+				 const struct pmuraw_cpuset *cpus)
+{
+	const char *obstacle = NULL;
+
+	pmuraw_for_each_cpu(cpu, &machine->online) {
+		if (cpus && !pmuraw_cpuset_has(cpus, cpu))
+			continue;
+		obstacle = machine->cpus[cpu].view.pebs.text;
+		if (!obstacle)
+			break;
+	}
+	return obstacle;
+}
+
+/* Only perf has copies of the stack, and precision where the module has no PEBS. */
 static int choose_backend(const struct pmuraw_sampler *sampler,
 			  const struct pmuraw_event *const *events, size_t count,
 			  struct pmuraw_target *target)
@@ -85,8 +102,12 @@ static int choose_backend(const struct pmuraw_sampler *sampler,
 	bool stacks = sampler->sampling.options.flags & PMURAW_SAMPLE_STACKS;
 
 	for (size_t i = 0; i < count; i++) {
-		if (events[i]->kind != PMURAW_EVENT_CORE ||
-		    !(stacks || event_of(events[i])->precise))
+		const struct event *event = event_of(events[i]);
+		bool lacks_pebs = !event->unit && pmr_precision_of(event, true) &&
+				  pebs_obstacle(event->machine, target->cpus);
+
+		if ((events[i]->kind != PMURAW_EVENT_CORE && events[i]->kind != PMURAW_EVENT_IBS) ||
+		    !(stacks || lacks_pebs))
 			continue;
 		if (target->backend == PMURAW_BACKEND_RAW && stacks)
 			return pmr_fail(
@@ -104,29 +125,54 @@ static int explain_absence(const struct source *source)
 	const struct pmuraw_session *session = source->session;
 	const struct event *event = source->tally->event;
 	const char *obstacle = pmr_raw_obstacle(session, pmuraw_cpuset_next(&session->cpus, -1));
+	const char *no_pebs = pebs_obstacle(session->machine, &session->cpus);
+	bool precise = pmr_precision_of(event, true);
 
-	if (session->spe && obstacle)
+	if (session->unit && obstacle)
 		return pmr_fail(-ENODEV, "%s: %s", event->name, obstacle);
 	if (session->spe)
 		return pmr_fail(
 			-ENODEV,
 			"%s: perf_event has no SPE on these CPUs; load arm_spe_pmu, or use the raw back end",
 			event->name);
+	if (session->unit)
+		return pmr_fail(-ENODEV, "%s: perf_event has no IBS here; use the raw back end",
+				event->name);
+	if (precise && no_pebs && session->machine->x86 && !session->machine->module_error)
+		return pmr_fail(-ENODEV, "%s: perf_event cannot sample it, nor can the module: %s",
+				event->name, no_pebs);
 	return pmr_fail(
 		-ENODEV,
 		"%s cannot be sampled here%s; 'pmuraw list' shows what can, and cpu-clock needs no PMU",
-		event->name, event->precise ? " with that precision" : "");
+		event->name, precise ? " with that precision" : "");
+}
+
+/* Where cores differ, that of the first CPU that has the event stands for all. */
+static const struct encoding *first_encoding(const struct source *source)
+{
+	const struct event *event = source->tally->event;
+
+	pmuraw_for_each_cpu(cpu, &source->session->cpus)
+		if (pmr_event_encoding(event, cpu))
+			return pmr_event_encoding(event, cpu);
+	return event->encodings;
 }
 
 static int describe(struct source *source)
 {
 	const struct event *event = source->tally->event;
 	const struct pmuraw_count *total = &source->tally->total;
+	const struct pmuraw_machine *machine = event->machine;
 
 	if (total->state & PMURAW_UNSUPPORTED)
 		return event == source->session->sampling->tracker ? 0 : explain_absence(source);
 
-	pmr_make_attr(source->session, event, &event->encodings[0], &source->attr);
+	pmr_make_attr(source->session, source->tally, first_encoding(source), &source->attr);
+	for (size_t i = 0; i < machine->nr_pmus; i++)
+		if (machine->pmus[i].type == source->attr.attr.type)
+			source->view.pmu = machine->pmus[i].name;
+	source->is_ibs = event->view.kind == PMURAW_EVENT_IBS;
+	source->view.note = source->tally->note;
 	source->attr.attr.inherit = !!(source->session->flags & PMURAW_INHERIT);
 	source->view.attr = &source->attr.attr;
 	source->view.backend = total->backend;
@@ -180,7 +226,7 @@ static int add_sessions(struct pmuraw_sampler *sampler, const struct pmuraw_even
 	}
 
 	for (size_t i = 0; i < count && !err; i++) {
-		if (events[i]->kind == PMURAW_EVENT_SPE) {
+		if (event_of(events[i])->unit) {
 			err = add_session(sampler, &events[i], &i, 1, *target);
 		} else {
 			places[nr_others] = i;
@@ -211,7 +257,12 @@ static int set_up(struct pmuraw_sampler *sampler, const struct pmuraw_event *con
 		return pmr_fail(-EINVAL,
 				"a sampled counter cannot be read directly; drop PMURAW_DIRECT");
 
-	sampler->sampling.reads_lost = perf_reads_lost();
+	sampler->sampling.reads_lost = perf_accepts(FORMAT_LOST, 0);
+	if (event_of(events[0])->machine->x86)
+		sampler->sampling.has_weights = perf_accepts(0, SAMPLE_WEIGHTS);
+	for (size_t i = 0; i < count; i++)
+		sampler->sampling.maps_data |=
+			pmr_carries_access(&sampler->sampling, event_of(events[i]));
 	sampler->sessions = calloc(count + 1, sizeof(struct pmuraw_session *));
 	sampler->sources = calloc(count + 1, sizeof(*sampler->sources));
 	if (!sampler->sessions || !sampler->sources)

@@ -10,6 +10,7 @@ struct source {
 	struct pmuraw_session *session;
 	struct tally *tally;
 	union perf_attr attr;
+	bool is_ibs;
 	uint64_t *ids;
 	uint64_t lost_in_kernel; /* as of the last stop */
 };
@@ -50,6 +51,7 @@ struct pmuraw_sampler {
 	size_t current; /* the ring that is being read */
 	bool in_round, stopped;
 	struct pmuraw_record record;
+	struct pmuraw_access access; /* of that record */
 	uint64_t whole[(UINT16_MAX + 1) / sizeof(uint64_t)]; /* a record of perf's that wraps */
 };
 
@@ -67,6 +69,9 @@ int pmr_sampler_watch(struct pmuraw_sampler *sampler, int fd, uint32_t events);
 int pmr_source_add_id(struct source *source, uint64_t id, int cpu);
 bool pmr_take_aux(struct pmuraw_sampler *sampler, struct ring *ring, uint64_t offset,
 		  uint64_t bytes, unsigned int flags);
+
+/* precise.c */
+void pmr_take_precise(struct pmuraw_sampler *sampler, const struct ring *ring);
 
 /* raw.c and perf.c: map the rings of a session's side, and name its events. */
 int pmr_raw_rings(struct pmuraw_sampler *sampler, struct pmuraw_session *session);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "x86/x86.h"
+#include "x86/events.h"
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -158,5 +158,5 @@ int pmr_x86_describe(struct pmuraw_machine *machine)
 		ask_each_cpu(machine);
 	pmuraw_for_each_cpu(id, &machine->present)
 		describe_cpu(machine, id);
-	return 0;
+	return machine->x86 ? pmr_x86_add_pmus(machine) : 0;
 }
