@@ -3,15 +3,50 @@
 #
 # QEMU's q35 PC. It has no PMU, so there is something to count only with a model.
 
+# Each CPU's model takes one timer of the HPET.
+HPET_TIMERS=24
+
+# Prints each processor's name and its signature, which is EAX of CPUID leaf 1.
+list_processors() {
+	sed -n 's/^\t{ "\([a-z0-9]*\)", \(0x[0-9a-f]*\),.*/\1 \2/p' "$CHECKOUT/tests/model/x86/processors.c"
+}
+
+# User space's CPUID is QEMU's, which is made to name the same processor as the model's.
+cpu_with_signature() {
+	local family=$(($1 >> 8 & 15)) vendor=GenuineIntel
+
+	if [ "$family" -eq 15 ]; then
+		family=$((family + ($1 >> 20 & 255)))
+		vendor=AuthenticAMD
+	fi
+	echo "qemu64,vendor=$vendor,family=$family,model=$(($1 >> 12 & 240 | $1 >> 4 & 15)),stepping=$(($1 & 15))"
+}
+
+add_model() {
+	local signature
+
+	signature=$(list_processors | awk -v name="$model" '$1 == name { print $2 }')
+	[ -n "$signature" ] ||
+		die "x86_64 has no model '$model'; name one of: $(list_processors | cut -d' ' -f1 | xargs)"
+	[ "$icount_shift" = 0 ] || die "the x86 models count one instruction a nanosecond; drop the icount option"
+	[ "$smp" -le "$HPET_TIMERS" ] || die "the x86 models have at most $HPET_TIMERS CPUs"
+	cpu=${cpu:-$(cpu_with_signature "$signature")}
+	params="model=$model$params"
+	append=" hpet=disable pti=off mitigations=off$append"
+}
+
 check_board_options() {
-	cpu=${cpu:-qemu64}
 	[ "$el2" = off ] || die "--el2 is for arm64; drop it"
 	[ -z "$overlay" ] || die "a PC has no device tree; drop --overlay"
-	[ -z "$model" ] || params="model=$model$params"
+	[[ $fault != ibs-* && $fault != amd-* ]] || model=${model:-zen4}
+	[ -z "$fault" ] || model=${model:-sapphirerapids}
+	[ -z "$model" ] || add_model
+	cpu=${cpu:-qemu64}
 }
 
 describe_board() {
-	qemu+=(-machine q35)
+	qemu+=(-machine q35 -global hpet.msi=on -global "hpet.timers=$HPET_TIMERS")
+	[ -z "$icount_shift" ] || append=" tsc=reliable tsc_early_khz=1000000$append"
 	# The first four serial ports are kept for the chipset's.
-	append=" console=ttyS0 8250.nr_uarts=8 FIRST_PORT=4$append"
+	append=" console=ttyS0 8250.nr_uarts=8 no_timer_check FIRST_PORT=4$append"
 }

@@ -1,0 +1,345 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The debug store and PEBS, in record formats 0 to 6: Intel's SDM, volume 3B. */
+#include <linux/moduleparam.h>
+
+#include <asm/msr.h>
+
+#include "model.h"
+
+#define IA32_PEBS_ENABLE 0x3f1
+#define PEBS_DATA_CFG 0x3f2
+#define IA32_DS_AREA 0x600
+
+#define CAPABILITY_TRAP BIT(6)
+#define CAPABILITY_FORMAT GENMASK(11, 8)
+#define CAPABILITY_BASELINE BIT(14)
+#define CAPABILITY_RETIRE_LATENCY BIT(17)
+#define FORMAT_ARCHITECTURAL 0xf
+
+#define GROUP_MEMORY BIT(0)
+#define GROUP_GPRS BIT(1)
+#define GROUP_XMM BIT(2)
+#define GROUP_LBR BIT(3)
+#define LBR_ENTRIES GENMASK(31, 24)
+#define SELECT_ADAPTIVE BIT_ULL(34)
+#define STATUS_BUFFER BIT_ULL(62)
+
+#define AREA_PEBS 0x20
+#define AREA_RESETS 0x40
+#define AUXILIARY_EVENT 0x8203
+#define LONGEST_RECORD (4 + 4 + 18 + 32)
+
+struct buffer {
+	u64 base, index, maximum, threshold;
+};
+
+struct record {
+	u64 words[LONGEST_RECORD];
+	size_t length;
+};
+
+/* What one assist is about. */
+struct assist {
+	struct vcpu *cpu;
+	u64 counters;
+	const struct instruction *instruction;
+	const struct frame *frame;
+};
+
+static unsigned int redundant_records;
+module_param(redundant_records, uint, 0444);
+MODULE_PARM_DESC(redundant_records, "How often Broadwell's errata BDM11 and BDM55 have struck");
+
+static unsigned int format(void)
+{
+	return FIELD_GET(CAPABILITY_FORMAT, stage.capabilities);
+}
+
+static bool is_baseline(void)
+{
+	return format() >= 4 && stage.capabilities & CAPABILITY_BASELINE;
+}
+
+/* Older cores only arm at the overflow, and record the event after it. */
+bool pebs_is_immediate(const struct vcpu *cpu)
+{
+	return cpu->core->design >= SUNNY_COVE;
+}
+
+static bool has_debug_store(const struct vcpu *cpu)
+{
+	return processor_id(cpu, 1, 0, EDX) & BIT(21);
+}
+
+void pebs_power_on(struct vcpu *cpu)
+{
+	if (!has_debug_store(cpu) || stage.pebs_disabled || format() == FORMAT_ARCHITECTURAL)
+		cpu->pebs_capable = 0;
+	else if (is_baseline())
+		cpu->pebs_capable = cpu->present;
+	else if (format() == 0 || cpu->core->design == GOLDMONT)
+		cpu->pebs_capable = 0x1;
+	else
+		cpu->pebs_capable = 0xf;
+}
+
+static u64 enable_bits(const struct vcpu *cpu)
+{
+	u64 precise_stores = cpu->core->design == SANDY_BRIDGE ? BIT_ULL(63) : 0;
+
+	if (is_baseline() || cpu->pebs_capable == 0x1)
+		return cpu->pebs_capable;
+	return cpu->pebs_capable | cpu->pebs_capable << 32 | precise_stores;
+}
+
+bool pebs_access(struct vcpu *cpu, u32 msr, u64 *value, bool write)
+{
+	struct registers *regs = &cpu->regs;
+
+	switch (msr) {
+	case IA32_DS_AREA:
+		if (write)
+			regs->foreign_area = cpu->foreign_access;
+		return has_debug_store(cpu) && (!write || sign_extend64(*value, 56) == *value) &&
+		       access_bits(&regs->ds_area, value, write, ~0ULL);
+	case IA32_PEBS_ENABLE:
+		return cpu->pebs_capable &&
+		       access_bits(&regs->pebs_enable, value, write, enable_bits(cpu));
+	case PEBS_DATA_CFG:
+		return cpu->pebs_capable && is_baseline() &&
+		       access_bits(&regs->pebs_data, value, write, 0xf | LBR_ENTRIES);
+	default:
+		return false;
+	}
+}
+
+/* The fixed counters' values follow eight general ones, or 32 from format 5 on. */
+static u64 reset_offset(unsigned int n)
+{
+	if (n >= FIXED0 && format() < 5)
+		n = n - FIXED0 + 8;
+	return AREA_RESETS + 8 * n;
+}
+
+static bool refuse(const char *what, u64 value)
+{
+	model_violation(what, value);
+	return false;
+}
+
+static bool find_buffer(const struct vcpu *cpu, struct buffer *buffer)
+{
+	u64 area = cpu->regs.ds_area;
+
+	if (stage.pti)
+		return refuse("PEBS is armed under page-table isolation, with DS_AREA", area);
+	if (area % 8 || !memory_is_writable(area, reset_offset(__fls(cpu->pebs_capable)) + 8))
+		return refuse("PEBS is armed, and DS_AREA is misaligned or not mapped:", area);
+
+	memory_read(area + AREA_PEBS, buffer, sizeof(*buffer));
+	if (buffer->base % 4 || buffer->maximum <= buffer->base)
+		return refuse("the PEBS buffer is misaligned or empty:", buffer->base);
+	if (buffer->index < buffer->base || buffer->index > buffer->maximum)
+		return refuse("the PEBS index is outside the buffer:", buffer->index);
+	if (buffer->threshold <= buffer->base || buffer->threshold > buffer->maximum)
+		return refuse("the PEBS threshold is outside the buffer:", buffer->threshold);
+	return true;
+}
+
+/* After each write to a register. */
+void pebs_check(struct vcpu *cpu)
+{
+	struct buffer buffer;
+
+	if (!(cpu->running & cpu->regs.pebs_enable & cpu->pebs_capable) || cpu->regs.foreign_area)
+		return;
+	if (format() > 6)
+		refuse("PEBS is armed with a format that no manual describes:", format());
+	else if (cpu->regs.pebs_data & GROUP_LBR)
+		refuse("LBR entries are asked for, with no LBR set up:", cpu->regs.pebs_data);
+	else if (find_buffer(cpu, &buffer) &&
+		 !memory_is_writable(buffer.base, buffer.maximum - buffer.base))
+		refuse("the PEBS buffer is not all mapped:", buffer.base);
+}
+
+static void put(struct record *record, u64 word)
+{
+	record->words[record->length++] = word;
+}
+
+static void put_registers(struct record *record, const struct assist *assist)
+{
+	static const u8 old_order[] = { RAX, RBX, RCX, RDX, RSI, RDI, RBP, RSP };
+	const struct frame *frame = assist->frame;
+	unsigned int i;
+
+	put(record, frame->flags);
+	put(record, stage.capabilities & CAPABILITY_TRAP ? frame->ip : assist->instruction->ip);
+	for (i = 0; i < ARRAY_SIZE(frame->gpr); i++)
+		put(record, frame->gpr[format() < 4 && i < R8 ? old_order[i] : i]);
+}
+
+static bool auxiliary_is_counting(const struct vcpu *cpu)
+{
+	unsigned int n;
+
+	for_each_counter(n, cpu->running & 0xf)
+		if ((u16)cpu->regs.counters[n].select == AUXILIARY_EVENT)
+			return true;
+	return false;
+}
+
+static u64 load_source(const struct vcpu *cpu, enum level level)
+{
+	static const u8 usual[LEVELS] = { 0x1, 0x3, 0x4, 0xa };
+	static const u8 lion_cove[LEVELS] = { 0x1, 0x5, 0x8, 0x11 };
+
+	if (cpu->core->design == GOLDEN_COVE && !auxiliary_is_counting(cpu))
+		return 0;
+	return cpu->core->design == LION_COVE ? lion_cove[level] : usual[level];
+}
+
+/* The data's address, its source and its latency. Only some events have each. */
+static void put_memory(struct record *record, const struct assist *assist)
+{
+	const struct instruction *instruction = assist->instruction;
+	const struct vcpu *cpu = assist->cpu;
+	u64 address = 0, source = 0, latency = 0;
+	bool split = cpu->core->design >= GOLDEN_COVE;
+	unsigned int n;
+
+	for_each_counter(n, assist->counters) {
+		const struct counter *counter = &cpu->regs.counters[n];
+		enum kind kind = counter->setting.event.kind;
+		u16 code = counter->select;
+
+		if (event_is_load_latency(cpu, code)) {
+			source = load_source(cpu, event_level(instruction->luck));
+			latency = event_latency(instruction->luck);
+		} else if (kind == STORE) {
+			source = 1;
+			latency = split && (code == 0x02cd || code == 0x06d0) ? 5 : 0;
+		}
+		if (latency || code == 0x02cd || (kind >= LOAD && format() >= 2))
+			address = instruction->address;
+	}
+	put(record, address);
+	put(record, source);
+	/* The newer cores give the instruction's whole latency, and above it the cache's. */
+	put(record, split && latency ? latency << 32 | (latency + 2) : latency);
+}
+
+static void put_xmm(struct record *record)
+{
+	asm volatile(".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n\t"
+		     "movups %%xmm\\n, 16 * \\n(%0)\n\t"
+		     ".endr"
+		     :
+		     : "r"(&record->words[record->length])
+		     : "memory");
+	record->length += 32;
+}
+
+static void make_adaptive(struct record *record, const struct assist *assist)
+{
+	u64 groups = 0, retire_latency = stage.capabilities & CAPABILITY_RETIRE_LATENCY ? 1 : 0;
+	unsigned int n;
+
+	for_each_counter(n, assist->counters)
+		if (assist->cpu->regs.counters[n].select & SELECT_ADAPTIVE)
+			groups = assist->cpu->regs.pebs_data;
+
+	record->length = 1;
+	put(record, assist->instruction->ip);
+	put(record, assist->counters);
+	put(record, rdtsc());
+	if (groups & GROUP_MEMORY) {
+		put_memory(record, assist);
+		put(record, 0);
+	}
+	if (groups & GROUP_GPRS)
+		put_registers(record, assist);
+	if (groups & GROUP_XMM)
+		put_xmm(record);
+	record->words[0] = groups | retire_latency << 32 | (u64)record->length * 8 << 48;
+}
+
+static void make_fixed_size(struct record *record, const struct assist *assist)
+{
+	record->length = 0;
+	put_registers(record, assist);
+	if (format() >= 1) {
+		/* Before format 3 it is the whole status, with other counters' overflows. */
+		put(record, format() >= 3 ? assist->counters : assist->cpu->regs.global_status);
+		put_memory(record, assist);
+	}
+	if (format() >= 2) {
+		put(record, assist->instruction->ip);
+		put(record, 0);
+	}
+	if (format() >= 3)
+		put(record, rdtsc());
+}
+
+static bool append(struct vcpu *cpu, struct buffer *buffer, const struct record *record)
+{
+	size_t bytes = record->length * 8;
+
+	if (buffer->index + bytes > buffer->maximum)
+		return false;
+	if (!memory_write(buffer->index, record->words, bytes))
+		return refuse("PEBS wrote to memory that is not mapped:", buffer->index);
+	buffer->index += bytes;
+	return memory_write(cpu->regs.ds_area + AREA_PEBS, buffer, sizeof(*buffer));
+}
+
+/* BDM11 and BDM55: this event needs a period of 100 or more, with six low bits clear. */
+static bool hits_broadwell_errata(const struct vcpu *cpu, const struct counter *counter)
+{
+	u64 period = -counter->count & COUNT_MASK;
+
+	return cpu->core->design == BROADWELL && (u16)counter->select == 0x01c0 &&
+	       (period < 100 || period % 64);
+}
+
+/* Returns whether an erratum repeats the record. */
+static bool reload(struct vcpu *cpu, unsigned int n)
+{
+	struct counter *counter = &cpu->regs.counters[n];
+
+	memory_read(cpu->regs.ds_area + reset_offset(n), &counter->count, 8);
+	counter->count &= COUNT_MASK;
+	cpu->regs.global_status &= ~BIT_ULL(n);
+	return hits_broadwell_errata(cpu, counter);
+}
+
+/* A counter whose record finds no room is not reloaded, and keeps its overflow flag. */
+void pebs_assist(struct vcpu *cpu, u64 counters, const struct instruction *instruction,
+		 const struct frame *frame)
+{
+	struct assist assist = { cpu, counters, instruction, frame };
+	struct record record;
+	struct buffer buffer;
+	bool written, again = false;
+	unsigned int n;
+
+	for_each_counter(n, counters)
+		cpu->regs.counters[n].armed = false;
+	if (cpu->regs.foreign_area || !find_buffer(cpu, &buffer))
+		return;
+
+	if (format() >= 4)
+		make_adaptive(&record, &assist);
+	else
+		make_fixed_size(&record, &assist);
+	written = append(cpu, &buffer, &record);
+	for_each_counter(n, written ? counters : 0)
+		again |= reload(cpu, n);
+	if (again && append(cpu, &buffer, &record))
+		redundant_records++;
+
+	if (buffer.index >= buffer.threshold) {
+		cpu->regs.global_status |= STATUS_BUFFER;
+		intel_interrupt(cpu);
+	}
+}

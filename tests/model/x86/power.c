@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Brings each CPU's model up and down. Going offline and suspending both lose
+ * all state. The model registers before the driver, so it is up first and down last.
+ */
+#include <linux/cpu.h>
+#include <linux/slab.h>
+#include <linux/syscore_ops.h>
+#include <trace/events/power.h>
+
+#include "trap.h"
+
+static int hotplug_state;
+
+static void power_on(struct vcpu *cpu)
+{
+	cpu->regs = (struct registers){ .lvt = stage.lvt };
+	cpu->running = 0;
+	cpu->nmi_in = NEVER;
+	if (is_amd(cpu))
+		amd_power_on(cpu);
+	else
+		intel_power_on(cpu);
+	inspect_power_on(cpu);
+	holders_power_on(cpu);
+	trap_hook(cpu);
+}
+
+static int cpu_arrives(unsigned int number)
+{
+	const struct processor *processor = stage.processor;
+	struct vcpu *cpu = this_cpu_ptr(&model_cpus);
+	bool small = processor->atom.leaves && number >= DIV_ROUND_UP(nr_cpu_ids, 2);
+
+	cpu->stacks = kmalloc(2 * TRAP_STACK_BYTES, GFP_KERNEL);
+	if (!cpu->stacks)
+		return -ENOMEM;
+	cpu->number = number;
+	cpu->random = cpu->random ?: stage.seed + number;
+	cpu->core = small || (stage.atom && processor->atom.leaves) ? &processor->atom :
+								      &processor->core;
+	local_irq_disable();
+	power_on(cpu);
+	local_irq_enable();
+	return 0;
+}
+
+static int cpu_leaves(unsigned int number)
+{
+	struct vcpu *cpu = this_cpu_ptr(&model_cpus);
+
+	local_irq_disable();
+	trap_unhook(cpu);
+	local_irq_enable();
+	kfree(cpu->stacks);
+	return 0;
+}
+
+static void last_cpu_stops(void)
+{
+	unsigned long flags;
+
+	local_irq_save(flags);
+	trap_unhook(this_cpu_ptr(&model_cpus));
+	local_irq_restore(flags);
+}
+
+static int suspend(void)
+{
+	last_cpu_stops();
+	return 0;
+}
+
+static void resume(void)
+{
+	tick_power_on();
+	power_on(this_cpu_ptr(&model_cpus));
+}
+
+static struct syscore_ops system_ops = {
+	.suspend = suspend,
+	.resume = resume,
+	.shutdown = last_cpu_stops,
+};
+
+/* A halted CPU counts nothing, until the interrupt that wakes it. */
+static void idle_changes(void *unused, unsigned int state, unsigned int number)
+{
+	unsigned long flags;
+	struct vcpu *cpu = model_enter(&flags);
+
+	cpu->halted = state != (unsigned int)PWR_EVENT_EXIT && cpu->nmi_in == NEVER;
+	if (cpu->halted)
+		tick_stop(cpu);
+	model_leave(cpu, flags);
+}
+
+static int hook_cpus(void)
+{
+	int err;
+
+	trap_init();
+	hotplug_state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmuraw/model:online", cpu_arrives,
+					  cpu_leaves);
+	if (hotplug_state < 0)
+		return hotplug_state;
+	err = register_trace_cpu_idle(idle_changes, NULL);
+	if (err)
+		cpuhp_remove_state(hotplug_state);
+	return err;
+}
+
+int power_init(void)
+{
+	int err = tick_init();
+
+	if (err)
+		return err;
+	err = hook_cpus();
+	if (err) {
+		tick_exit();
+		return err;
+	}
+	register_syscore_ops(&system_ops);
+	return 0;
+}
+
+void power_exit(void)
+{
+	unregister_syscore_ops(&system_ops);
+	unregister_trace_cpu_idle(idle_changes, NULL);
+	tracepoint_synchronize_unregister();
+	cpuhp_remove_state(hotplug_state);
+	tick_exit();
+}

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The parameters that choose the processor and its circumstances. */
+#define pr_fmt(fmt) "pmuraw model: " fmt
+
+#include <linux/moduleparam.h>
+#include <linux/string.h>
+
+#include <asm/cpufeature.h>
+
+#include "model.h"
+
+/* The fields of IA32_PERF_CAPABILITIES that describe PEBS. */
+#define PEBS_CAPABILITIES (GENMASK(11, 6) | BIT(14) | BIT(17))
+
+struct stage stage = {
+	.capabilities = U64_MAX,
+	.steps = 100000,
+	.nmi_delay = 500,
+	.lvt = LVT_NMI,
+	.ibs_routed = true,
+};
+
+static char *model = "skylake", *fault = "none", *hypervisor = "none";
+
+module_param(model, charp, 0444);
+MODULE_PARM_DESC(model, "The processor");
+module_param(fault, charp, 0);
+MODULE_PARM_DESC(fault, "The fault to seed");
+module_param(hypervisor, charp, 0);
+MODULE_PARM_DESC(hypervisor, "Run as a guest: plain, hidden, no-pebs, faulting or zero");
+module_param_named(capabilities, stage.capabilities, ullong, 0444);
+MODULE_PARM_DESC(capabilities, "IA32_PERF_CAPABILITIES, in place of the processor's own");
+module_param_named(atom, stage.atom, bool, 0);
+MODULE_PARM_DESC(atom, "Make every CPU of a hybrid an Atom core");
+module_param_named(pti, stage.pti, bool, 0444);
+MODULE_PARM_DESC(pti, "Page-table isolation is on");
+module_param_named(rdpmc, stage.rdpmc, bool, 0644);
+MODULE_PARM_DESC(rdpmc, "User space may use RDPMC");
+module_param_named(pebs_disabled, stage.pebs_disabled, bool, 0);
+MODULE_PARM_DESC(pebs_disabled, "IA32_MISC_ENABLE denies PEBS");
+module_param_named(ibs_routed, stage.ibs_routed, bool, 0);
+MODULE_PARM_DESC(ibs_routed, "The interrupt of IBS is set up as an NMI");
+module_param_named(lvtpc, stage.lvt, uint, 0);
+MODULE_PARM_DESC(lvtpc, "The LVT entry for the counters, as the kernel leaves it");
+module_param_named(nmi_delay, stage.nmi_delay, uint, 0644);
+MODULE_PARM_DESC(nmi_delay, "Instructions by which one of AMD's NMIs in eight is late");
+module_param_named(steps, stage.steps, uint, 0644);
+MODULE_PARM_DESC(steps, "Instructions for which branches, loads and stores are counted exactly");
+module_param_named(noise, stage.noise, bool, 0644);
+MODULE_PARM_DESC(noise, "Add skid, and events at each interrupt, as silicon does");
+module_param_named(seed, stage.seed, uint, 0);
+MODULE_PARM_DESC(seed, "For all that is random");
+
+static const char *const faults[] = {
+	"none",
+#define FAULT(id, name) name,
+#include "faults.def"
+#undef FAULT
+};
+
+static const char *const hypervisors[] = {
+	[BARE_METAL] = "none",	  [HV_PLAIN] = "plain",	      [HV_HIDDEN] = "hidden",
+	[HV_NO_PEBS] = "no-pebs", [HV_FAULTING] = "faulting", [HV_ZERO] = "zero",
+};
+
+static int unknown(const char *what, const char *name)
+{
+	pr_err("no %s is named %s\n", what, name);
+	return -EINVAL;
+}
+
+int stage_init(void)
+{
+	int seeded = match_string(faults, ARRAY_SIZE(faults), fault);
+	int host = match_string(hypervisors, ARRAY_SIZE(hypervisors), hypervisor);
+
+	stage.processor = processor_named(model);
+	if (!stage.processor)
+		return unknown("processor", model);
+	if (seeded < 0)
+		return unknown("fault", fault);
+	if (host < 0)
+		return unknown("hypervisor", hypervisor);
+	if (boot_cpu_has(X86_FEATURE_PTI)) {
+		pr_err("its traps are not mapped for user space; boot with pti=off, load with pti=1\n");
+		return -ENODEV;
+	}
+
+	stage.fault = seeded;
+	stage.hypervisor = host;
+	if (stage.capabilities == U64_MAX)
+		stage.capabilities = stage.processor->capabilities;
+	if (host == HV_NO_PEBS)
+		stage.capabilities &= ~PEBS_CAPABILITIES;
+	return 0;
+}
