@@ -34,7 +34,7 @@ static void note_sample_time(struct recording *rec, uint64_t ns)
  * @previous_ns: before the samples that need it, and after all that is released.
  * Returns when this round began.
  */
-static uint64_t take_round(struct recording *rec, uint64_t previous_ns)
+uint64_t take_round(struct recording *rec, uint64_t previous_ns)
 {
 	uint64_t began_ns = sample_clock_ns(), size = rec->size;
 	const struct pmuraw_record *record;
