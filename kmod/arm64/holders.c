@@ -31,15 +31,8 @@ static void describe(struct pmuraw_holders *holders, unsigned int index, u64 typ
 static void hold(struct pmuraw_holders *holders, unsigned int index,
 		 const struct pmuraw_claim *claim, const struct pmuraw_counter *counter, u64 type)
 {
-	struct pmuraw_holding *holding = &holders->counters[index];
-
-	if (holding->claim) {
-		holding->sharers++;
-		return;
-	}
-	holding->claim = claim;
-	holding->counter = counter;
-	describe(holders, index, type);
+	if (pmuraw_hold(&holders->counters[index], claim, counter))
+		describe(holders, index, type);
 }
 
 static void add_claim(struct pmuraw_holders *holders, const struct pmuraw_claim *claim)

@@ -67,7 +67,7 @@ int pmuraw_arch_init(void)
 	if (err)
 		goto unwatch_driver;
 
-	pmuraw_spe_watch_shutdown();
+	pmuraw_shutdown_watch();
 	return 0;
 
 unwatch_driver:
@@ -79,7 +79,7 @@ exit_hw:
 
 void pmuraw_arch_exit(void)
 {
-	pmuraw_spe_unwatch_shutdown();
+	pmuraw_shutdown_unwatch();
 	pmuraw_spe_unwatch_driver();
 	cpu_pm_unregister_notifier(&power_notifier);
 	/* Idle CPUs walk that chain where RCU does not see them; this waits for them too. */

@@ -3,8 +3,6 @@
  * Overflows in owner mode. A sampled counter is loaded to overflow when its count
  * reaches the next multiple of the period, so lateness never adds up.
  */
-#include <linux/math64.h>
-
 #include "arm64/pmu.h"
 #include "core/ring.h"
 
@@ -32,21 +30,6 @@ static __always_inline void reload(struct pmuraw_counter *counter)
 		pmuraw_counter_write(counter, index, counter->count.programmed, counter->last);
 }
 
-/* A sample that comes whole periods late stands for them all. */
-static __always_inline void take_sample(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
-{
-	struct pmuraw_pace *pace = &counter->pace;
-	u64 late = counter->count.value - pace->due, period = pace->period;
-
-	if (unlikely(late >= period)) {
-		late = div64_u64(late, period) * period;
-		pace->due += late;
-		period += late;
-	}
-	pmuraw_sample(claim, counter, compat_irq_regs(), period);
-	pace->due += pace->period;
-}
-
 /* The reload comes last, so that even a period of one lets an instruction through. */
 static __always_inline void sample_overflows(struct pmuraw_claim *claim, u64 overflowed)
 {
@@ -62,7 +45,7 @@ static __always_inline void sample_overflows(struct pmuraw_claim *claim, u64 ove
 		now = pmuraw_counter_sample(claim, counter);
 		pmuraw_counter_add(claim, counter, (now - counter->last) & width_mask(counter));
 		if (likely(counter->count.value >= counter->pace.due))
-			take_sample(claim, counter);
+			pmuraw_sample_due(claim, counter, compat_irq_regs());
 
 		/* A throttled counter goes on counting, and only keeps quiet. */
 		if (unlikely(counter->pace.throttled))
@@ -104,15 +87,6 @@ bool pmuraw_owner_overflow(struct pmuv3 *pmu)
 	}
 	pmuraw_hw_isb();
 	return cleared;
-}
-
-/* The events of the pause go unsampled. Returns whether it is over. */
-bool pmuraw_sample_resumes(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
-{
-	if (!pmuraw_sample_may_resume(claim, counter))
-		return false;
-	counter->pace.due = counter->count.value + counter->pace.period;
-	return true;
 }
 
 /* After a fold. */

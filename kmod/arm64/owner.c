@@ -6,6 +6,7 @@
  * starts. A task switch, idle and hotplug are therefore all the same thing.
  */
 #include "arm64/pmu.h"
+#include "core/ring.h"
 
 /* Modes that a foreign counter may depend on stay as they are. */
 static u64 running_pmcr(const struct pmuv3 *pmu)

@@ -156,7 +156,6 @@ void pmuraw_owner_power_up(struct pmuv3 *pmu);
 
 /* overflow.c */
 bool pmuraw_owner_overflow(struct pmuv3 *pmu);
-bool pmuraw_sample_resumes(struct pmuraw_claim *claim, struct pmuraw_counter *counter);
 void pmuraw_owner_check_sampling(struct pmuraw_claim *claim);
 
 /* shared.c */

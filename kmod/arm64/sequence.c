@@ -1,19 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Which registers a sequence may touch on arm64, and how the PMU is kept safe from it. */
 #include "arm64/pmu.h"
-
-struct permission {
-	bool readable;
-	bool writable;
-	u64 write_mask;
-};
-
-static const struct permission denied, read_only = { .readable = true };
-
-static struct permission read_write(u64 mask)
-{
-	return (struct permission){ .readable = true, .writable = true, .write_mask = mask };
-}
+#include "core/permission.h"
 
 static u64 filter_mask(const struct pmuv3 *pmu)
 {
@@ -122,29 +110,19 @@ static bool resolve_indirect(const struct pmuraw_cpu *cpu,
 int pmuraw_arch_check_access(struct pmuraw_cpu *cpu, const struct pmuraw_ioc_op *op,
 			     struct pmuraw_sequence_check *check, struct pmuraw_ioc_error *error)
 {
-	struct permission permission;
 	u32 reg = op->reg;
+	int err;
 
 	if (cpu->mode && (reg == REG_PMXEVCNTR || reg == REG_PMXEVTYPER) &&
 	    !resolve_indirect(cpu, check, &reg))
 		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_SELECTOR, 0);
 
-	permission = permission_for(cpu, reg);
-	if (!permission.readable && !permission.writable)
-		return pmuraw_fail(error, -ENODEV, cpu->info.why ?: PMURAW_WHY_NO_REGISTER, 0);
-
-	if (op->code == PMURAW_IOC_OP_READ)
-		return permission.readable ?
-			       0 :
-			       pmuraw_fail(error, -EINVAL, PMURAW_WHY_NOT_READABLE, 0);
-
-	if (!permission.writable || op->value & ~permission.write_mask)
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_WRITE_MASK, permission.write_mask);
-	if (reg == REG_PMSELR) {
+	err = check_permission(cpu, op, permission_for(cpu, reg), error);
+	if (!err && op->code == PMURAW_IOC_OP_WRITE && reg == REG_PMSELR) {
 		check->selected = true;
 		check->selector = op->value;
 	}
-	return 0;
+	return err;
 }
 
 void pmuraw_arch_sequence_begin(struct pmuraw_cpu *cpu, bool writes)

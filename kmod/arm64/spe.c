@@ -274,7 +274,7 @@ void pmuraw_spe_power_up(struct pmuraw_cpu *cpu)
 }
 
 /* Ends this CPU's sampling for good. It leaves the ring alone, as the kernel may be dying. */
-void pmuraw_spe_shut_down(void *unused)
+void pmuraw_arch_shut_down(void *unused)
 {
 	unsigned long flags;
 	struct spe *spe;

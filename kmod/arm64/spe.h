@@ -62,7 +62,6 @@ u64 pmuraw_read_id(struct pmuraw_cpu *cpu, u32 reg);
 extern const struct pmuraw_mode pmuraw_spe_mode;
 bool pmuraw_spe_service(struct spe *spe);
 void pmuraw_spe_power_up(struct pmuraw_cpu *cpu);
-void pmuraw_spe_shut_down(void *unused);
 
 /* spe-buffer.c */
 u64 pmuraw_spe_head_address(const struct spe *spe);
@@ -86,9 +85,5 @@ void pmuraw_spe_interrupt_enable(struct spe *spe, bool enable);
 void pmuraw_spe_probe(struct pmuv3 *pmu, unsigned int version);
 int pmuraw_spe_watch_driver(void);
 void pmuraw_spe_unwatch_driver(void);
-
-/* spe-shutdown.c */
-void pmuraw_spe_watch_shutdown(void);
-void pmuraw_spe_unwatch_shutdown(void);
 
 #endif /* PMURAW_ARM64_SPE_H */

@@ -3,15 +3,6 @@
 #ifndef PMURAW_COMPAT_SPE_H
 #define PMURAW_COMPAT_SPE_H
 
-#include <linux/kernel.h>
-#include <linux/notifier.h>
-
-#include "compat/have.h"
-
-#ifdef PMURAW_HAVE_PANIC_NOTIFIER_HEADER
-#include <linux/panic_notifier.h>
-#endif
-
 /* Older headers end a MADT's GICC entry before this 16-bit field. */
 #define COMPAT_GICC_SPE_INTERRUPT 78
 

@@ -15,6 +15,9 @@ void pmuraw_arch_probe(struct pmuraw_cpu *cpu);
 void pmuraw_arch_online(struct pmuraw_cpu *cpu);
 void pmuraw_arch_offline(struct pmuraw_cpu *cpu);
 
+/* Stops this CPU's hardware for good from writing to memory. In any context. */
+void pmuraw_arch_shut_down(void *unused);
+
 /* Both under pmuraw_lock_cpus(). */
 void pmuraw_arch_occupancy(struct pmuraw_cpu *cpu, u64 *held, u64 *foreign);
 /* The counters on @claim's CPU that a thread with direct access cannot have. */

@@ -184,6 +184,8 @@ static void update_for_task(struct pmuraw_cpu *cpu, struct task_struct *task, bo
 	struct pmuraw_claim *claim;
 
 	list_for_each_entry(claim, &cpu->claims, node) {
+		if (unlikely(claim->session->batches) && switching && claim->counting)
+			claim->mode->fold(claim);
 		if (claim->session->tasks)
 			claim->present = task && pmuraw_tasks_arrive(claim, task);
 		decide(claim);

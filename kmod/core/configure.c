@@ -1,118 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Checks a PMURAW_IOC_CONFIGURE request, and builds the session from it. */
+/* Builds a session from a PMURAW_IOC_CONFIGURE request, and takes it apart. */
 #include <linux/sched.h>
 #include <linux/slab.h>
 
 #include "core/arch.h"
 #include "core/ring.h"
 
-#define TASK_FLAGS (PMURAW_SF_INHERIT | PMURAW_SF_ON_EXEC | PMURAW_SF_USER_READ)
-#define SESSION_FLAGS (TASK_FLAGS | PMURAW_SF_YIELD)
-#define COUNTER_FLAGS                                                                              \
-	(PMURAW_CF_USER | PMURAW_CF_KERNEL | PMURAW_CF_HYP | PMURAW_CF_INDIRECT | PMURAW_CF_WIDE | \
-	 PMURAW_CF_INDEX)
-
-#define SAMPLE_FLAGS (PMURAW_CF_FREQUENCY | PMURAW_CF_USER_CHAIN | PMURAW_CF_KERNEL_CHAIN)
-
-#define LONGEST_PERIOD BIT_ULL(62)
-#define HIGHEST_FREQUENCY 40000
 /* Short, so that the first sample comes soon even of a rare event. */
 #define FIRST_ADAPTED_PERIOD 4096
-
-static int check_unit(const struct pmuraw_ioc_configure *config, struct pmuraw_ioc_error *error)
-{
-	bool spe = config->unit == PMURAW_IOC_UNIT_SPE;
-
-	if (config->unit > PMURAW_IOC_UNIT_SPE)
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, PMURAW_IOC_UNIT_SPE);
-	if (spe && config->nr_events != 1)
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, 1);
-	if (spe && !config->ring_bytes)
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_BUFFER_SIZE, PAGE_SIZE);
-	if ((!spe && config->aux_bytes) || (!config->ring_bytes && config->watermark))
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RESERVED, 0);
-	if (config->ring_bytes && config->flags & PMURAW_SF_USER_READ)
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_FLAGS, PMURAW_SF_USER_READ);
-	return 0;
-}
-
-static int check_header(const struct pmuraw_ioc_configure *config, struct pmuraw_ioc_error *error)
-{
-	u32 allowed = config->nr_tasks ? SESSION_FLAGS : SESSION_FLAGS & ~TASK_FLAGS;
-
-	if (config->flags & PMURAW_SF_USER_READ)
-		allowed &= PMURAW_SF_USER_READ;
-	if (config->flags & ~allowed)
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_FLAGS, config->flags & ~allowed);
-	if (config->reserved)
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RESERVED, 0);
-	if (!config->nr_events || config->nr_events > PMURAW_MAX_EVENTS)
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, PMURAW_MAX_EVENTS);
-	if (!config->nr_counters || config->nr_counters > config->nr_events * nr_cpu_ids)
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE,
-				   config->nr_events * nr_cpu_ids);
-	if (config->nr_tasks > PMURAW_MAX_TASKS)
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, PMURAW_MAX_TASKS);
-	return check_unit(config, error);
-}
 
 static const struct pmuraw_mode *mode_for(const struct pmuraw_session *session,
 					  const struct pmuraw_cpu *cpu)
 {
-	if (session->unit == PMURAW_IOC_UNIT_SPE)
-		return cpu->spe;
-	if (session->samples && cpu->mode && cpu->mode->sampling)
-		return cpu->mode->sampling;
-	return cpu->mode;
-}
+	u32 why;
+	const struct pmuraw_mode *mode = pmuraw_unit_mode(cpu, session->unit, &why);
 
-static u32 allowed_flags(const struct pmuraw_session *session)
-{
-	if (session->unit == PMURAW_IOC_UNIT_SPE)
-		return PMURAW_CF_USER | PMURAW_CF_KERNEL | PMURAW_CF_HYP;
-	return session->samples ? (COUNTER_FLAGS | SAMPLE_FLAGS) & ~PMURAW_CF_WIDE : COUNTER_FLAGS;
-}
-
-/* Either every event of a session is sampled, or none. */
-static int check_period(const struct pmuraw_session *session,
-			const struct pmuraw_ioc_counter *request, struct pmuraw_ioc_error *error)
-{
-	u64 most = request->flags & PMURAW_CF_FREQUENCY ? HIGHEST_FREQUENCY : LONGEST_PERIOD;
-
-	if (session->samples ? request->preload : request->period)
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RESERVED, 0);
-	if (session->unit == PMURAW_IOC_UNIT_PMU &&
-	    (request->config1 | request->config2 | request->config3))
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RESERVED, 0);
-	if (session->samples && (!request->period || request->period > most))
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, most);
-	return 0;
-}
-
-static int check_request(const struct pmuraw_session *session,
-			 const struct pmuraw_ioc_counter *request,
-			 const struct pmuraw_ioc_counter *previous, struct pmuraw_ioc_error *error)
-{
-	struct pmuraw_cpu *cpu = pmuraw_find_cpu(request->cpu, error);
-
-	if (IS_ERR(cpu))
-		return PTR_ERR(cpu);
-	if (request->event >= session->nr_events)
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, session->nr_events - 1);
-
-	error->item = request->event;
-	if (request->flags & ~allowed_flags(session))
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_FLAGS,
-				   request->flags & ~allowed_flags(session));
-	if (request->index && !(request->flags & PMURAW_CF_INDEX))
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RESERVED, 0);
-	if (previous && (request->cpu < previous->cpu ||
-			 (request->cpu == previous->cpu && request->event <= previous->event)))
-		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_ORDER, 0);
-	if (!mode_for(session, cpu))
-		return pmuraw_fail(error, -ENODEV,
-				   session->unit ? cpu->info.spe_why : cpu->info.why, 0);
-	return check_period(session, request, error);
+	return session->samples && mode->sampling ? mode->sampling : mode;
 }
 
 static int add_claim(struct pmuraw_session *session, const struct pmuraw_ioc_configure *config,
@@ -169,7 +72,8 @@ static int add_claims(struct pmuraw_session *session, const struct pmuraw_ioc_co
 	int err = 0;
 
 	for (i = 0; i < session->nr_counters && !err; i++) {
-		err = check_request(session, &requests[i], i ? &requests[i - 1] : NULL, error);
+		err = pmuraw_check_request(session, &requests[i], i ? &requests[i - 1] : NULL,
+					   error);
 		nr_cpus += !i || requests[i].cpu != requests[i - 1].cpu;
 	}
 	if (!err && session->samples) {
@@ -261,6 +165,22 @@ static int populate(struct pmuraw_session *session, const struct pmuraw_ioc_conf
 	return pmuraw_session_reserve(session, error);
 }
 
+/* Even a session that counts whole CPUs must then see task switches. */
+static int note_batches(struct pmuraw_session *session, const struct pmuraw_ioc_counter *requests,
+			struct pmuraw_ioc_error *error)
+{
+	unsigned int i;
+	int err = 0;
+
+	for (i = 0; i < session->nr_counters && !session->batches && !err; i++) {
+		if (requests[i].pebs_records > 1) {
+			err = pmuraw_probes_get(error);
+			session->batches = !err;
+		}
+	}
+	return err;
+}
+
 static int build(struct pmuraw_session *session, const struct pmuraw_ioc_configure *config,
 		 struct pmuraw_ioc_error *error)
 {
@@ -281,6 +201,8 @@ static int build(struct pmuraw_session *session, const struct pmuraw_ioc_configu
 	}
 
 	err = config->nr_tasks ? pmuraw_tasks_create(session, error) : 0;
+	if (!err)
+		err = note_batches(session, requests, error);
 	if (!err) {
 		pmuraw_lock_cpus();
 		err = populate(session, config, requests, tasks, error);
@@ -299,7 +221,7 @@ struct pmuraw_session *pmuraw_session_create(const struct pmuraw_ioc_configure *
 	struct pmuraw_session *session;
 	int err;
 
-	err = check_header(config, error);
+	err = pmuraw_check_header(config, error);
 	if (err)
 		return ERR_PTR(err);
 
@@ -339,6 +261,8 @@ void pmuraw_session_destroy(struct pmuraw_session *session)
 
 	if (session->tasks)
 		pmuraw_tasks_destroy(session);
+	if (session->batches)
+		pmuraw_probes_put();
 	pmuraw_rings_uncharge(session);
 	free_page((unsigned long)session->page);
 	put_pid(session->owner);

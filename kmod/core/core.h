@@ -21,7 +21,10 @@
 #include "compat/compat.h"
 #include "uapi/pmuraw.h"
 
+#define PMURAW_LEVELS (PMURAW_CF_USER | PMURAW_CF_KERNEL | PMURAW_CF_HYP)
+
 struct pmuraw_claim;
+struct pmuraw_cpu;
 struct pmuraw_ring;
 
 /* When a sampled event is next due, and whether it comes too fast. */
@@ -32,6 +35,7 @@ struct pmuraw_pace {
 	u64 burst_start_ns, writing_ns, resume_ns;
 	u64 unreported; /* lost samples that no record has told of */
 	unsigned int overdue; /* checks in a row that found an overflow unanswered */
+	unsigned int interrupts; /* those of PEBS or IBS, which need not yield one sample each */
 	bool throttled;
 };
 
@@ -61,7 +65,7 @@ struct pmuraw_mode {
 	int (*reserve)(struct pmuraw_claim *claim, u64 avoid, struct pmuraw_ioc_error *error);
 	void (*release)(struct pmuraw_claim *claim);
 
-	/* The rest run on the claim's CPU with interrupts off. */
+	/* These run on the claim's CPU with interrupts off. */
 	void (*start)(struct pmuraw_claim *claim);
 	/* Passes what was counted since the last call to pmuraw_counter_add(). */
 	void (*fold)(struct pmuraw_claim *claim);
@@ -71,6 +75,13 @@ struct pmuraw_mode {
 	/* Give and take a thread's direct access. Absent where none can be promised. */
 	void (*grant)(struct pmuraw_claim *claim);
 	void (*revoke)(struct pmuraw_claim *claim);
+
+	/* The rest are optional, may sleep, and run under pmuraw_lock_cpus(). */
+	/* Brings up to date what can change in cpu->info. */
+	void (*refresh)(struct pmuraw_cpu *cpu);
+	/* Around a sequence that writes. The second tells of a write that faulted. */
+	int (*exclude_others)(struct pmuraw_cpu *cpu, struct pmuraw_ioc_error *error);
+	int (*readmit_others)(struct pmuraw_cpu *cpu, struct pmuraw_ioc_error *error);
 };
 
 struct pmuraw_cpu {
@@ -79,6 +90,7 @@ struct pmuraw_cpu {
 	bool asleep; /* about to lose power in idle */
 	const struct pmuraw_mode *mode; /* NULL if the CPU cannot count */
 	const struct pmuraw_mode *spe; /* NULL if it cannot do that; see info.spe_why */
+	const struct pmuraw_mode *ibs_op, *ibs_fetch; /* likewise */
 	struct pmuraw_ioc_cpu info;
 	struct list_head claims;
 	struct hrtimer poll;
@@ -126,6 +138,7 @@ struct pmuraw_session {
 	struct pid *owner; /* the process that configured it */
 	unsigned int nr_events, nr_counters;
 	bool samples;
+	bool batches; /* samples wait in the hardware's buffer, and must leave it with their task */
 	bool started;
 	atomic_t nr_counting;
 	atomic_t state;
@@ -152,6 +165,26 @@ struct pmuraw_session {
 	for (cpu = 0; cpu < nr_cpu_ids; cpu++) \
 		for (claim = (session)->claims[cpu]; claim; claim = NULL)
 
+/* How @cpu drives @unit; or NULL, with the reason in @why. */
+static inline const struct pmuraw_mode *pmuraw_unit_mode(const struct pmuraw_cpu *cpu,
+							 enum pmuraw_ioc_unit unit, u32 *why)
+{
+	switch (unit) {
+	case PMURAW_IOC_UNIT_SPE:
+		*why = cpu->info.spe_why;
+		return cpu->spe;
+	case PMURAW_IOC_UNIT_IBS_OP:
+		*why = cpu->info.ibs_op_why;
+		return cpu->ibs_op;
+	case PMURAW_IOC_UNIT_IBS_FETCH:
+		*why = cpu->info.ibs_fetch_why;
+		return cpu->ibs_fetch;
+	default:
+		*why = cpu->info.why;
+		return cpu->mode;
+	}
+}
+
 /* Notes the reason of a failure, and returns @err. */
 static inline int pmuraw_fail(struct pmuraw_ioc_error *error, int err, enum pmuraw_why why,
 			      u64 value)
@@ -167,6 +200,9 @@ static inline int pmuraw_fail(struct pmuraw_ioc_error *error, int err, enum pmur
 #define PMURAW_UNIT_INSTRUCTIONS BIT(2)
 #define PMURAW_UNIT_INTERRUPT BIT(3)
 #define PMURAW_UNIT_SPE BIT(4)
+#define PMURAW_UNIT_FIXED BIT(5)
+#define PMURAW_UNIT_PEBS BIT(6)
+#define PMURAW_UNIT_IBS BIT(7)
 
 struct pmuraw_params {
 	struct cpumask cpus;
@@ -227,6 +263,12 @@ static inline void pmuraw_counter_add(struct pmuraw_claim *claim, struct pmuraw_
 	atomic64_add(events, &claim->session->totals[counter->request.event]);
 }
 
+/* request.c */
+int pmuraw_check_header(const struct pmuraw_ioc_configure *config, struct pmuraw_ioc_error *error);
+int pmuraw_check_request(const struct pmuraw_session *session,
+			 const struct pmuraw_ioc_counter *request,
+			 const struct pmuraw_ioc_counter *previous, struct pmuraw_ioc_error *error);
+
 /* configure.c */
 struct pmuraw_session *pmuraw_session_create(const struct pmuraw_ioc_configure *config,
 					     struct pmuraw_ioc_error *error);
@@ -266,6 +308,8 @@ static __always_inline void pmuraw_session_fold(struct pmuraw_session *session)
 /* task.c */
 void pmuraw_tasks_init(void);
 bool pmuraw_tasks_supported(void);
+int pmuraw_probes_get(struct pmuraw_ioc_error *error);
+void pmuraw_probes_put(void);
 int pmuraw_tasks_create(struct pmuraw_session *session, struct pmuraw_ioc_error *error);
 void pmuraw_tasks_destroy(struct pmuraw_session *session);
 int pmuraw_tasks_attach(struct pmuraw_session *session, const struct pmuraw_ioc_task *request,
@@ -278,6 +322,10 @@ int pmuraw_netlink_init(void);
 void pmuraw_netlink_exit(void);
 /* Tells listeners that who holds what has changed. May sleep; the CPUs may be locked. */
 void pmuraw_netlink_notify(void);
+
+/* shutdown.c */
+void pmuraw_shutdown_watch(void);
+void pmuraw_shutdown_unwatch(void);
 
 /* sequence.c */
 int pmuraw_sequence_run(const struct pmuraw_ioc_sequence *request, struct pmuraw_ioc_error *error);

@@ -60,6 +60,8 @@ int pmuraw_cpu_describe(struct pmuraw_ioc_cpu *info, struct pmuraw_ioc_error *er
 		return PTR_ERR(cpu);
 
 	pmuraw_lock_cpus();
+	if (cpu->mode && cpu->mode->refresh)
+		cpu->mode->refresh(cpu);
 	*info = cpu->info;
 	if (cpu->online)
 		info->flags |= PMURAW_CPUF_ONLINE;
@@ -79,6 +81,16 @@ static bool wants_counters(const struct pmuraw_session *session)
 	return session->started || !(session->flags & PMURAW_SF_YIELD);
 }
 
+/* Each architecture then tells of the units that it knows. */
+static void probe(struct pmuraw_cpu *cpu)
+{
+	cpu->info.spe_why = PMURAW_WHY_NO_SPE;
+	cpu->info.pebs_why = PMURAW_WHY_NO_PEBS;
+	cpu->info.ibs_op_why = PMURAW_WHY_NO_IBS;
+	cpu->info.ibs_fetch_why = PMURAW_WHY_NO_IBS;
+	pmuraw_arch_probe(cpu);
+}
+
 static int cpu_came_online(unsigned int id)
 {
 	struct pmuraw_cpu *cpu = per_cpu_ptr(&pmuraw_cpus, id);
@@ -86,7 +98,7 @@ static int cpu_came_online(unsigned int id)
 	struct pmuraw_claim *claim;
 
 	if (cpu->info.why == PMURAW_WHY_CPU_OFFLINE)
-		pmuraw_arch_probe(cpu);
+		probe(cpu);
 
 	local_irq_disable();
 	cpu->online = true;
@@ -148,6 +160,9 @@ int pmuraw_cpus_init(void)
 		cpu->id = id;
 		cpu->info.why = allowed ? PMURAW_WHY_CPU_OFFLINE : PMURAW_WHY_CPU_EXCLUDED;
 		cpu->info.spe_why = cpu->info.why;
+		cpu->info.pebs_why = cpu->info.why;
+		cpu->info.ibs_op_why = cpu->info.why;
+		cpu->info.ibs_fetch_why = cpu->info.why;
 		init_irq_work(&cpu->deferred_switch, pmuraw_tasks_deferred_switch);
 		pmuraw_claims_init(cpu);
 	}

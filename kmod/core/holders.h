@@ -21,6 +21,19 @@ struct pmuraw_holders {
 	struct pmuraw_holding counters[BITS_PER_LONG_LONG]; /* as the bits of counter masks */
 };
 
+/* Returns whether @claim is the first to hold the counter. */
+static inline bool pmuraw_hold(struct pmuraw_holding *holding, const struct pmuraw_claim *claim,
+			       const struct pmuraw_counter *counter)
+{
+	if (holding->claim) {
+		holding->sharers++;
+		return false;
+	}
+	holding->claim = claim;
+	holding->counter = counter;
+	return true;
+}
+
 /* For pmuraw_on_cpu(), on a CPU that has a mode. The counters start out zeroed. */
 void pmuraw_arch_find_holders(void *holders);
 

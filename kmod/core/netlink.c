@@ -19,7 +19,6 @@
 
 /* Room for one CPU's message, with every counter that a mask can name in use. */
 #define CPU_MESSAGE_BYTES 8192
-#define LEVELS (PMURAW_CF_USER | PMURAW_CF_KERNEL | PMURAW_CF_HYP)
 
 static struct genl_family family;
 
@@ -60,6 +59,8 @@ static bool put_session(struct sk_buff *skb, const struct pmuraw_holding *holdin
 		flags |= PMURAW_NL_UNITF_STARTED;
 	if (holding->counter->request.period || session->unit == PMURAW_IOC_UNIT_SPE)
 		flags |= PMURAW_NL_UNITF_SAMPLING;
+	if (holding->counter->request.flags & PMURAW_CF_PEBS)
+		flags |= PMURAW_NL_UNITF_PEBS;
 	if (session->tasks)
 		flags |= PMURAW_NL_UNITF_TASKS;
 
@@ -107,6 +108,8 @@ static int put_counters(struct sk_buff *skb, struct pmuraw_cpu *cpu, struct pmur
 
 	memset(holders, 0, sizeof(*holders));
 	holders->cpu = cpu;
+	if (cpu->mode && cpu->mode->refresh)
+		cpu->mode->refresh(cpu);
 	if (cpu->mode)
 		pmuraw_on_cpu(cpu, pmuraw_arch_find_holders, holders);
 
@@ -116,45 +119,51 @@ static int put_counters(struct sk_buff *skb, struct pmuraw_cpu *cpu, struct pmur
 	return 0;
 }
 
-/* Negative if the CPU is not known to have SPE. */
-static int spe_holder(const struct pmuraw_cpu *cpu, struct pmuraw_holding *holding)
+/* Negative if the CPU is not known to have @unit. */
+static int unit_holder(const struct pmuraw_cpu *cpu, enum pmuraw_ioc_unit unit,
+		       struct pmuraw_holding *holding)
 {
 	const struct pmuraw_claim *claim;
+	u32 why;
 
 	list_for_each_entry(claim, &cpu->claims, node) {
-		if (claim->reserved && claim->session->unit == PMURAW_IOC_UNIT_SPE) {
+		if (claim->reserved && claim->session->unit == unit) {
 			holding->claim = claim;
 			holding->counter = claim->counters;
-			holding->levels = claim->counters->request.flags & LEVELS;
+			holding->levels = claim->counters->request.flags & PMURAW_LEVELS;
 			return PMURAW_NL_HOLDER_SESSION;
 		}
 	}
 
-	switch (cpu->info.spe_why) {
+	pmuraw_unit_mode(cpu, unit, &why);
+	switch (why) {
 	case PMURAW_WHY_NONE:
 		return PMURAW_NL_HOLDER_FREE;
 	case PMURAW_WHY_SPE_DRIVER_BOUND:
 	case PMURAW_WHY_SPE_OWNED_ABOVE:
+	case PMURAW_WHY_IBS_BUSY:
 		return PMURAW_NL_HOLDER_FOREIGN;
 	case PMURAW_WHY_UNIT_EXCLUDED:
 	case PMURAW_WHY_SPE_ISOLATION:
 	case PMURAW_WHY_SPE_UNDESCRIBED:
+	case PMURAW_WHY_IBS_UNROUTED:
 		return PMURAW_NL_HOLDER_EXCLUDED;
 	default:
 		return -1;
 	}
 }
 
-static int put_spe(struct sk_buff *skb, const struct pmuraw_cpu *cpu)
+static int put_unit(struct sk_buff *skb, const struct pmuraw_cpu *cpu, enum pmuraw_ioc_unit unit,
+		    int attribute)
 {
 	struct pmuraw_holding holding = {};
-	int holder = spe_holder(cpu, &holding);
+	int holder = unit_holder(cpu, unit, &holding);
 	struct nlattr *nest;
 
 	if (holder < 0)
 		return 0;
 
-	nest = nla_nest_start(skb, PMURAW_NL_CPU_SPE | NLA_F_NESTED);
+	nest = nla_nest_start(skb, attribute | NLA_F_NESTED);
 	if (!nest || nla_put_u32(skb, PMURAW_NL_UNIT_HOLDER, holder))
 		return -EMSGSIZE;
 	if (holding.claim &&
@@ -182,7 +191,10 @@ static int put_message(struct sk_buff *skb, struct netlink_callback *cb, struct 
 	    nla_put_u32(skb, PMURAW_NL_CPU_FLAGS, flags) ||
 	    nla_put_u32(skb, PMURAW_NL_CPU_MODE,
 			cpu->mode ? cpu->mode->id : PMURAW_IOC_MODE_NONE) ||
-	    put_counters(skb, cpu, holders) || put_spe(skb, cpu)) {
+	    put_counters(skb, cpu, holders) ||
+	    put_unit(skb, cpu, PMURAW_IOC_UNIT_SPE, PMURAW_NL_CPU_SPE) ||
+	    put_unit(skb, cpu, PMURAW_IOC_UNIT_IBS_OP, PMURAW_NL_CPU_IBS_OP) ||
+	    put_unit(skb, cpu, PMURAW_IOC_UNIT_IBS_FETCH, PMURAW_NL_CPU_IBS_FETCH)) {
 		genlmsg_cancel(skb, header);
 		return -EMSGSIZE;
 	}

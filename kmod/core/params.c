@@ -16,9 +16,17 @@ static char *cpus;
 module_param(cpus, charp, 0444);
 MODULE_PARM_DESC(cpus, "Touch only these CPUs, for example 0-3,6 (default: all)");
 
-static char *units = "cycles,events,interrupt,spe";
+#ifdef CONFIG_X86
+#define DEFAULT_UNITS "events,fixed,interrupt,pebs,ibs"
+#define UNIT_NAMES "events, fixed, interrupt, pebs or ibs"
+#else
+#define DEFAULT_UNITS "cycles,events,interrupt,spe"
+#define UNIT_NAMES "cycles, events, instructions, interrupt or spe"
+#endif
+
+static char *units = DEFAULT_UNITS;
 module_param(units, charp, 0444);
-MODULE_PARM_DESC(units, "Use only these of cycles, events, instructions, interrupt and spe");
+MODULE_PARM_DESC(units, "Use only these units: any of " UNIT_NAMES);
 
 module_param_named(id_only, pmuraw_params.id_only, bool, 0444);
 MODULE_PARM_DESC(id_only, "Read the CPU's ID registers, and no register of the PMU");
@@ -35,11 +43,14 @@ static unsigned int unit_named(const char *name, size_t length)
 		const char *name;
 		unsigned int unit;
 	} known[] = {
-		{ "cycles", PMURAW_UNIT_CYCLES },
-		{ "events", PMURAW_UNIT_EVENTS },
-		{ "instructions", PMURAW_UNIT_INSTRUCTIONS },
-		{ "interrupt", PMURAW_UNIT_INTERRUPT },
+		{ "events", PMURAW_UNIT_EVENTS }, { "interrupt", PMURAW_UNIT_INTERRUPT },
+#ifdef CONFIG_X86
+		{ "fixed", PMURAW_UNIT_FIXED },	  { "pebs", PMURAW_UNIT_PEBS },
+		{ "ibs", PMURAW_UNIT_IBS },
+#else
+		{ "cycles", PMURAW_UNIT_CYCLES }, { "instructions", PMURAW_UNIT_INSTRUCTIONS },
 		{ "spe", PMURAW_UNIT_SPE },
+#endif
 	};
 	size_t i;
 
@@ -56,8 +67,7 @@ static int parse_units(const char *list)
 		unsigned int unit = unit_named(list, length);
 
 		if (!unit) {
-			pr_err("units=%s: name cycles, events, instructions, interrupt or spe\n",
-			       units);
+			pr_err("units=%s: name " UNIT_NAMES "\n", units);
 			return -EINVAL;
 		}
 		pmuraw_params.units |= unit;

@@ -3,6 +3,7 @@
 #ifndef PMURAW_RING_H
 #define PMURAW_RING_H
 
+#include <linux/math64.h>
 #include <linux/sched.h>
 #include <linux/timekeeping.h>
 
@@ -126,10 +127,42 @@ static __always_inline void pmuraw_ring_commit(struct pmuraw_ring *ring, u32 siz
 /* sample.c */
 void pmuraw_sample(struct pmuraw_claim *claim, struct pmuraw_counter *counter, struct pt_regs *regs,
 		   u64 period);
+
+/* What PEBS or IBS says of a sample. */
+struct pmuraw_precise {
+	enum pmuraw_ring_type type;
+	u32 capabilities;
+	const void *bytes;
+	u32 size;
+	u64 age_ns; /* how long it has waited */
+};
+
+void pmuraw_sample_precise(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+			   struct pt_regs *regs, u64 period, const struct pmuraw_precise *precise);
+void pmuraw_sample_lose(struct pmuraw_counter *counter);
+void pmuraw_sample_pace(struct pmuraw_claim *claim, struct pmuraw_counter *counter, u64 events,
+			u64 began_ns);
 void pmuraw_sample_throttle(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
 			    u64 pause_ns);
 bool pmuraw_sample_may_resume(struct pmuraw_claim *claim, struct pmuraw_counter *counter);
+bool pmuraw_sample_resumes(struct pmuraw_claim *claim, struct pmuraw_counter *counter);
 void pmuraw_sample_check_answered(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
 				  bool pending);
+
+/* For a count that has reached pace.due. A sample that is whole periods late stands for all. */
+static __always_inline void pmuraw_sample_due(struct pmuraw_claim *claim,
+					      struct pmuraw_counter *counter, struct pt_regs *regs)
+{
+	struct pmuraw_pace *pace = &counter->pace;
+	u64 late = counter->count.value - pace->due, period = pace->period;
+
+	if (unlikely(late >= period)) {
+		late = div64_u64(late, period) * period;
+		pace->due += late;
+		period += late;
+	}
+	pmuraw_sample(claim, counter, regs, period);
+	pace->due += pace->period;
+}
 
 #endif /* PMURAW_RING_H */

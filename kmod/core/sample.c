@@ -44,34 +44,63 @@ static noinline bool report_loss(struct pmuraw_claim *claim, struct pmuraw_count
 	return true;
 }
 
-static __always_inline bool write_sample(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
-					 struct pt_regs *regs, u64 period)
+static void attach(struct pmuraw_ring_precise *record, const struct pmuraw_precise *precise)
 {
+	record->sample.common.time -= precise->age_ns;
+	record->capabilities = precise->capabilities;
+	record->offset = sizeof(*record);
+	record->bytes = precise->size;
+	memcpy(record + 1, precise->bytes, precise->size);
+}
+
+/* @regs may be NULL only with @precise. */
+static __always_inline bool write_sample(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+					 struct pt_regs *regs, u64 period,
+					 const struct pmuraw_precise *precise)
+{
+	u32 fixed = precise ? sizeof(struct pmuraw_ring_precise) + precise->size :
+			      sizeof(struct pmuraw_ring_sample);
+	bool interrupted = !precise || regs;
 	struct pmuraw_ring *ring = claim->ring;
 	struct pmuraw_ring_sample *sample;
 	unsigned int nr_kernel = 0, nr_user = 0;
 	u32 size;
 
-	if (unlikely(counter->request.flags & PMURAW_CF_KERNEL_CHAIN))
+	if (unlikely(counter->request.flags & PMURAW_CF_KERNEL_CHAIN) && interrupted)
 		nr_kernel = pmuraw_arch_kernel_chain(regs, ring->chain);
-	if (unlikely(counter->request.flags & PMURAW_CF_USER_CHAIN))
+	if (unlikely(counter->request.flags & PMURAW_CF_USER_CHAIN) && interrupted)
 		nr_user = pmuraw_arch_user_chain(regs, ring->chain + nr_kernel);
-	size = sizeof(*sample) + (nr_kernel + nr_user) * sizeof(u64);
+	size = fixed + (nr_kernel + nr_user) * sizeof(u64);
 
-	sample = pmuraw_ring_begin(claim, PMURAW_RING_SAMPLE, counter->request.event, size);
+	sample = pmuraw_ring_begin(claim, precise ? precise->type : PMURAW_RING_SAMPLE,
+				   counter->request.event, size);
 	if (unlikely(!sample))
 		return false;
 
-	sample->pc = instruction_pointer(regs);
+	sample->pc = interrupted ? instruction_pointer(regs) : 0;
 	sample->period = period;
 	sample->cpu = claim->cpu->id;
-	sample->level = user_mode(regs) ? PMURAW_CF_USER : PMURAW_CF_KERNEL;
+	sample->level = !interrupted ? 0 : user_mode(regs) ? PMURAW_CF_USER : PMURAW_CF_KERNEL;
 	sample->nr_kernel = nr_kernel;
 	sample->nr_user = nr_user;
-	if (size > sizeof(*sample))
-		memcpy(sample + 1, ring->chain, size - sizeof(*sample));
+	if (precise)
+		attach(container_of(sample, struct pmuraw_ring_precise, sample), precise);
+	if (size > fixed)
+		memcpy((void *)sample + fixed, ring->chain, size - fixed);
 	pmuraw_ring_commit(ring, size);
 	return true;
+}
+
+static __always_inline void deliver(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+				    struct pt_regs *regs, u64 period,
+				    const struct pmuraw_precise *precise)
+{
+	counter->pace.overdue = 0;
+	if ((unlikely(counter->pace.unreported) && !report_loss(claim, counter)) ||
+	    unlikely(!write_sample(claim, counter, regs, period, precise))) {
+		counter->count.lost++;
+		counter->pace.unreported++;
+	}
 }
 
 /* The caller then keeps the counter from interrupting. */
@@ -95,6 +124,15 @@ bool pmuraw_sample_may_resume(struct pmuraw_claim *claim, struct pmuraw_counter 
 	counter->pace.throttled = false;
 	counter->pace.burst_start_ns = now;
 	write_plain(claim, counter, PMURAW_RING_UNTHROTTLE);
+	return true;
+}
+
+/* The events of the pause go unsampled. Returns whether it is over. */
+bool pmuraw_sample_resumes(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
+{
+	if (!pmuraw_sample_may_resume(claim, counter))
+		return false;
+	counter->pace.due = counter->count.value + counter->pace.period;
 	return true;
 }
 
@@ -136,16 +174,39 @@ void pmuraw_sample(struct pmuraw_claim *claim, struct pmuraw_counter *counter, s
 	bool ends_burst = !(++counter->count.taken % BURST);
 	u64 began_ns = unlikely(ends_burst) ? ktime_get_mono_fast_ns() : 0;
 
-	counter->pace.overdue = 0;
-	if ((unlikely(counter->pace.unreported) && !report_loss(claim, counter)) ||
-	    unlikely(!write_sample(claim, counter, regs, period))) {
-		counter->count.lost++;
-		counter->pace.unreported++;
-	}
-
+	deliver(claim, counter, regs, period, NULL);
 	if (unlikely(counter->request.flags & PMURAW_CF_FREQUENCY))
 		adapt_period(claim, counter, period);
 	if (unlikely(ends_burst))
+		judge_burst(claim, counter, began_ns);
+}
+
+/* @regs is NULL if no interrupt came for this very sample. */
+void pmuraw_sample_precise(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+			   struct pt_regs *regs, u64 period, const struct pmuraw_precise *precise)
+{
+	counter->count.taken++;
+	deliver(claim, counter, regs, period, precise);
+}
+
+/* A sample that the hardware took, and that is of no use. */
+void pmuraw_sample_lose(struct pmuraw_counter *counter)
+{
+	counter->count.taken++;
+	counter->count.lost++;
+	counter->pace.unreported++;
+}
+
+/*
+ * Ends an interrupt of PEBS or IBS that began at @began_ns and stood for @events.
+ * The pace is one of interrupts, however many samples each brings.
+ */
+void pmuraw_sample_pace(struct pmuraw_claim *claim, struct pmuraw_counter *counter, u64 events,
+			u64 began_ns)
+{
+	if (counter->request.flags & PMURAW_CF_FREQUENCY)
+		adapt_period(claim, counter, events);
+	if (!(++counter->pace.interrupts % BURST))
 		judge_burst(claim, counter, began_ns);
 }
 

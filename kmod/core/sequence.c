@@ -188,8 +188,18 @@ static void run_here(void *argument)
 	pmuraw_arch_sequence_end(sequence->cpu, sequence->writes);
 }
 
+static int run_if_allowed(struct sequence *sequence, struct pmuraw_ioc_error *error)
+{
+	int err = check_accesses(sequence, error) ?: check_time(sequence, error);
+
+	if (!err)
+		pmuraw_on_cpu(sequence->cpu, run_here, sequence);
+	return err;
+}
+
 static int check_and_run(struct sequence *sequence, struct pmuraw_ioc_error *error)
 {
+	const struct pmuraw_mode *mode = sequence->cpu->mode;
 	int err;
 
 	if (sequence->cpu->info.why == PMURAW_WHY_CPU_EXCLUDED)
@@ -198,13 +208,17 @@ static int check_and_run(struct sequence *sequence, struct pmuraw_ioc_error *err
 		return pmuraw_fail(error, -ENODEV, PMURAW_WHY_CPU_OFFLINE, 0);
 
 	err = check_form(sequence, error);
-	if (!err)
-		err = check_accesses(sequence, error);
-	if (!err)
-		err = check_time(sequence, error);
-	if (!err)
-		pmuraw_on_cpu(sequence->cpu, run_here, sequence);
-	return err;
+	if (err)
+		return err;
+	if (!sequence->writes || !mode || !mode->exclude_others)
+		return run_if_allowed(sequence, error);
+
+	error->item = -1;
+	err = mode->exclude_others(sequence->cpu, error);
+	if (err)
+		return err;
+	err = run_if_allowed(sequence, error);
+	return mode->readmit_others(sequence->cpu, error) ?: err;
 }
 
 int pmuraw_sequence_run(const struct pmuraw_ioc_sequence *request, struct pmuraw_ioc_error *error)

@@ -246,25 +246,39 @@ static int register_probes(void)
 }
 
 /* Not under pmuraw_lock_cpus(): switching a tracepoint takes the hotplug lock itself. */
-int pmuraw_tasks_create(struct pmuraw_session *session, struct pmuraw_ioc_error *error)
+int pmuraw_probes_get(struct pmuraw_ioc_error *error)
 {
-	struct pmuraw_tasks *tasks;
 	int err;
 
 	if (!pmuraw_tasks_supported())
 		return pmuraw_fail(error, -EOPNOTSUPP, PMURAW_WHY_NO_TRACEPOINTS, 0);
-
-	tasks = kzalloc(sizeof(*tasks), GFP_KERNEL_ACCOUNT);
-	if (!tasks)
-		return -ENOMEM;
-	raw_spin_lock_init(&tasks->lock);
 
 	mutex_lock(&probes_lock);
 	err = probe_users ? 0 : register_probes();
 	if (!err)
 		probe_users++;
 	mutex_unlock(&probes_lock);
+	return err;
+}
 
+void pmuraw_probes_put(void)
+{
+	mutex_lock(&probes_lock);
+	if (!--probe_users)
+		unregister_probes(ARRAY_SIZE(probes));
+	mutex_unlock(&probes_lock);
+}
+
+int pmuraw_tasks_create(struct pmuraw_session *session, struct pmuraw_ioc_error *error)
+{
+	struct pmuraw_tasks *tasks = kzalloc(sizeof(*tasks), GFP_KERNEL_ACCOUNT);
+	int err;
+
+	if (!tasks)
+		return -ENOMEM;
+	raw_spin_lock_init(&tasks->lock);
+
+	err = pmuraw_probes_get(error);
 	if (err)
 		kfree(tasks);
 	else
@@ -284,11 +298,7 @@ void pmuraw_tasks_destroy(struct pmuraw_session *session)
 		kfree(entry);
 	}
 	kfree(session->tasks);
-
-	mutex_lock(&probes_lock);
-	if (!--probe_users)
-		unregister_probes(ARRAY_SIZE(probes));
-	mutex_unlock(&probes_lock);
+	pmuraw_probes_put();
 }
 
 /*

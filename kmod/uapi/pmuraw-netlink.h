@@ -56,12 +56,14 @@ enum pmuraw_nl_cpu_attr {
 	PMURAW_NL_CPU_MODE = 4, /* u32: enum pmuraw_ioc_mode */
 	PMURAW_NL_CPU_COUNTER = 5, /* nest of PMURAW_NL_UNIT_*, once for each counter */
 	PMURAW_NL_CPU_SPE = 6, /* nest of PMURAW_NL_UNIT_*, if the CPU is known to have SPE */
+	PMURAW_NL_CPU_IBS_OP = 7, /* likewise */
+	PMURAW_NL_CPU_IBS_FETCH = 8,
 };
 
 #define PMURAW_NL_CPUF_ONLINE (1U << 0)
 #define PMURAW_NL_CPUF_SIMULATED (1U << 1)
 
-/* Of a counter or SPE. Only the holder is always there. */
+/* Of a counter, SPE or IBS. Only the holder is always there. */
 enum pmuraw_nl_unit_attr {
 	PMURAW_NL_UNIT_PAD = 1,
 	PMURAW_NL_UNIT_INDEX = 2, /* u32: of every counter, numbered as in pmuraw.h */
@@ -69,7 +71,7 @@ enum pmuraw_nl_unit_attr {
 	/* For a counter in use, unless the load parameters forbid a look at it: */
 	PMURAW_NL_UNIT_EVENT = 4, /* u64: the event number */
 	PMURAW_NL_UNIT_TYPE = 5, /* u64: the type register, or what a session will load into it */
-	PMURAW_NL_UNIT_LEVELS = 6, /* u32: PMURAW_CF_USER, _KERNEL and _HYP; for SPE too */
+	PMURAW_NL_UNIT_LEVELS = 6, /* u32: PMURAW_CF_USER, _KERNEL and _HYP; for SPE and IBS too */
 	/* For a session: */
 	PMURAW_NL_UNIT_FLAGS = 7, /* u32: PMURAW_NL_UNITF_* */
 	PMURAW_NL_UNIT_SHARERS = 8, /* u32: other sessions that take turns on it, if any */
@@ -88,5 +90,6 @@ enum pmuraw_nl_holder {
 #define PMURAW_NL_UNITF_STARTED (1U << 0)
 #define PMURAW_NL_UNITF_SAMPLING (1U << 1)
 #define PMURAW_NL_UNITF_TASKS (1U << 2) /* it follows tasks, and not the whole CPU */
+#define PMURAW_NL_UNITF_PEBS (1U << 3)
 
 #endif /* _UAPI_PMURAW_NETLINK_H */

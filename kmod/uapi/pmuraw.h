@@ -160,7 +160,10 @@ struct pmuraw_ioc_counter {
 	 * a sampled event is the sum of its samples' periods.
 	 */
 	__u64 period;
-	/* For SPE, @config and these have the layout that perf's arm_spe has in sysfs. */
+	/*
+	 * For SPE, @config and these have the layout that perf's arm_spe has in sysfs.
+	 * For IBS ops, @config1 is 0, or a load latency of 128 to 2048 cycles to exceed.
+	 */
 	__u64 config1, config2, config3;
 	/* The rest is for x86's counters. */
 	__u64 allowed; /* the counters that can count this event; 0 is any */
@@ -363,7 +366,7 @@ struct pmuraw_ring_sample {
 
 /*
  * A sample with what the hardware wrote about it. The PC and the level are the
- * interrupt's, or 0 for a PEBS record that has waited for others; the precise
+ * interrupt's, or 0 for a sample that had no interrupt of its own; the precise
  * ones are in the hardware's bytes. The record ends with the call chain.
  *
  * IBS's bytes are its registers, in the order of perf's raw samples. For an op
@@ -425,7 +428,8 @@ struct pmuraw_ioc_op {
 /*
  * Runs on one CPU with interrupts off. It starts with every counter, interrupt
  * and overflow flag clear, and the PMU is put back afterwards. Writing needs
- * CAP_SYS_RAWIO.
+ * CAP_SYS_RAWIO. On x86 it also needs perf to be idle, counters that firmware
+ * holds go on running, and a sequence that only reads is always live.
  */
 struct pmuraw_ioc_sequence {
 	__u32 size;

@@ -11,6 +11,8 @@
 #include <asm/nmi.h>
 #include <asm/processor.h>
 #include <asm/special_insns.h>
+#include <linux/mm_types.h>
+#include <linux/sched.h>
 
 #include "compat/x86.h"
 
@@ -38,12 +40,12 @@ static inline int pmuraw_hw_write_safe(u32 msr, u64 value)
 	return compat_write_msr_safe(msr, value);
 }
 
-/* @selector is what the instruction takes in ECX. */
+/* @selector is what the instruction takes in ECX. All ones if it faults. */
 static __always_inline u64 pmuraw_hw_rdpmc(u32 selector)
 {
-	u32 low, high;
+	u32 low = U32_MAX, high = U32_MAX;
 
-	asm volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(selector));
+	asm volatile("1: rdpmc\n2:\n" _ASM_EXTABLE(1b, 2b) : "+a"(low), "+d"(high) : "c"(selector));
 	return (u64)high << 32 | low;
 }
 
@@ -64,10 +66,8 @@ static inline void pmuraw_hw_apic_write(u32 offset, u32 value)
 	compat_apic_write(offset, value);
 }
 
-static inline int pmuraw_hw_request_nmi(nmi_handler_t handler)
-{
-	return compat_register_nmi(handler, "pmuraw");
-}
+/* The kernel puts the handler into a static initialiser, so this cannot be a function. */
+#define pmuraw_hw_request_nmi(handler) register_nmi_handler(NMI_LOCAL, handler, 0, "pmuraw")
 
 static inline void pmuraw_hw_free_nmi(void)
 {
@@ -100,13 +100,11 @@ static inline bool pmuraw_hw_page_tables_isolated(void)
 	return boot_cpu_has(X86_FEATURE_PTI);
 }
 
-/*
- * Whether this CPU allows RDPMC in user space. Asked only while perf is locked
- * out: no process has a grant of its own then, so this one is for all.
- */
+/* Whether every process may use RDPMC, and not just one that has mapped a perf event. */
 static inline bool pmuraw_hw_rdpmc_granted(void)
 {
-	return __read_cr4() & X86_CR4_PCE;
+	return __read_cr4() & X86_CR4_PCE &&
+	       !atomic_read(&current->active_mm->context.perf_rdpmc_allowed);
 }
 
 static inline int pmuraw_hw_init(void)

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The unit writes to virtual addresses, and must not outlive this kernel's page
- * tables. Suspend needs nothing here: it reaches each CPU as hotplug or as idle.
+ * SPE and PEBS write to virtual addresses, and must not outlive this kernel's
+ * page tables. Suspend is each architecture's own matter.
  */
 #include <linux/kdebug.h>
 #include <linux/reboot.h>
 #include <linux/smp.h>
 
-#include "arm64/spe.h"
-#include "compat/spe.h"
+#include "compat/panic.h"
+#include "core/arch.h"
 
 /* Also before kexec. */
 static int rebooting(struct notifier_block *block, unsigned long action, void *unused)
@@ -17,14 +17,14 @@ static int rebooting(struct notifier_block *block, unsigned long action, void *u
 
 	/* Not every Android kernel exports on_each_cpu(). */
 	for_each_online_cpu(cpu)
-		smp_call_function_single(cpu, pmuraw_spe_shut_down, NULL, true);
+		smp_call_function_single(cpu, pmuraw_arch_shut_down, NULL, true);
 	return NOTIFY_DONE;
 }
 
 /* The other CPUs are parked by now, and cannot be called. */
 static int panicking(struct notifier_block *block, unsigned long action, void *unused)
 {
-	pmuraw_spe_shut_down(NULL);
+	pmuraw_arch_shut_down(NULL);
 	return NOTIFY_DONE;
 }
 
@@ -32,7 +32,7 @@ static int panicking(struct notifier_block *block, unsigned long action, void *u
 static int dying(struct notifier_block *block, unsigned long action, void *unused)
 {
 	if (action == DIE_OOPS)
-		pmuraw_spe_shut_down(NULL);
+		pmuraw_arch_shut_down(NULL);
 	return NOTIFY_DONE;
 }
 
@@ -41,7 +41,7 @@ static struct notifier_block panic_notifier = { .notifier_call = panicking };
 static struct notifier_block die_notifier = { .notifier_call = dying };
 
 /* These fail only for a block that is on the chain already. */
-void pmuraw_spe_watch_shutdown(void)
+void pmuraw_shutdown_watch(void)
 {
 	register_reboot_notifier(&reboot_notifier);
 	atomic_notifier_chain_register(&panic_notifier_list, &panic_notifier);
@@ -49,7 +49,7 @@ void pmuraw_spe_watch_shutdown(void)
 		register_die_notifier(&die_notifier);
 }
 
-void pmuraw_spe_unwatch_shutdown(void)
+void pmuraw_shutdown_unwatch(void)
 {
 	if (COMPAT_HAS_DIE_NOTIFIER)
 		unregister_die_notifier(&die_notifier);

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What differs between kernels for the x86 driver alone. */
+#ifndef PMURAW_COMPAT_X86_H
+#define PMURAW_COMPAT_X86_H
+
+#include <asm/apic.h>
+#include <asm/msr.h>
+#include <linux/syscore_ops.h>
+
+#include "compat/have.h"
+
+#ifdef PMURAW_HAVE_X86_MSRQ
+#define compat_rdmsr rdmsrq
+#define compat_write_msr wrmsrq
+#define compat_read_msr_safe rdmsrq_safe
+#define compat_write_msr_safe wrmsrq_safe
+#else
+#define compat_rdmsr rdmsrl
+#define compat_write_msr wrmsrl
+#define compat_read_msr_safe rdmsrl_safe
+#define compat_write_msr_safe wrmsrl_safe
+#endif
+
+static __always_inline u64 compat_read_msr(u32 msr)
+{
+	u64 value;
+
+	compat_rdmsr(msr, value);
+	return value;
+}
+
+/* apic_read() and apic_write() became static calls that modules cannot link to. */
+static inline u32 compat_apic_read(u32 offset)
+{
+	return apic->read(offset);
+}
+
+static inline void compat_apic_write(u32 offset, u32 value)
+{
+	apic->write(offset, value);
+}
+
+/* Callbacks for the last CPU's way into suspend and out of it, with interrupts off. */
+#ifdef PMURAW_HAVE_X86_SYSCORE_DATA
+#define COMPAT_SYSCORE_ARGS void *unused
+#define COMPAT_DEFINE_SYSCORE(name, down, up)                                           \
+	static const struct syscore_ops name##_ops = { .suspend = down, .resume = up }; \
+	static struct syscore name = { .ops = &name##_ops }
+#define compat_register_syscore register_syscore
+#define compat_unregister_syscore unregister_syscore
+#else
+#define COMPAT_SYSCORE_ARGS void
+#define COMPAT_DEFINE_SYSCORE(name, down, up) \
+	static struct syscore_ops name = { .suspend = down, .resume = up }
+#define compat_register_syscore register_syscore_ops
+#define compat_unregister_syscore unregister_syscore_ops
+#endif
+
+#endif /* PMURAW_COMPAT_X86_H */

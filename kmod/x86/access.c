@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Register accesses that are logged first on request, and what hides the counters' differences. */
+#define pr_fmt(fmt) "pmuraw: " fmt
+
+#include <linux/smp.h>
+
+#include "x86/pmu.h"
+
+/* The level is high enough to reach a console that was booted with "quiet". */
+static void log_read(u32 msr)
+{
+	if (unlikely(pmuraw_params.trace))
+		pr_err("cpu%u: read MSR %#x\n", raw_smp_processor_id(), msr);
+}
+
+static void log_write(u32 msr, u64 value)
+{
+	if (unlikely(pmuraw_params.trace))
+		pr_err("cpu%u: write MSR %#x %#llx\n", raw_smp_processor_id(), msr, value);
+}
+
+u64 pmuraw_msr_read(u32 msr)
+{
+	log_read(msr);
+	return pmuraw_hw_read(msr);
+}
+
+void pmuraw_msr_write(u32 msr, u64 value)
+{
+	log_write(msr, value);
+	pmuraw_hw_write(msr, value);
+}
+
+bool pmuraw_msr_try_read(u32 msr, u64 *value)
+{
+	log_read(msr);
+	return !pmuraw_hw_read_safe(msr, value);
+}
+
+bool pmuraw_msr_try_write(u32 msr, u64 value)
+{
+	log_write(msr, value);
+	return !pmuraw_hw_write_safe(msr, value);
+}
+
+/* For a register that others may have bits in. */
+void pmuraw_msr_change(u32 msr, u64 mask, u64 bits)
+{
+	u64 old = pmuraw_msr_read(msr), new = (old & ~mask) | (bits & mask);
+
+	if (new != old)
+		pmuraw_msr_write(msr, new);
+}
+
+void pmuraw_lvt_write(u32 value)
+{
+	if (unlikely(pmuraw_params.trace))
+		pr_err("cpu%u: write LVTPC %#x\n", raw_smp_processor_id(), value);
+	pmuraw_hw_apic_write(LVT_COUNTERS, value);
+}
+
+/* A fixed counter's select is its part of IA32_FIXED_CTR_CTRL. */
+u64 pmuraw_select_read(const struct x86_pmu *pmu, unsigned int index)
+{
+	u64 value = pmuraw_msr_read(select_register(pmu, index));
+
+	return is_fixed(index) ? value >> fixed_shift(index) & FIXED_ALL : value;
+}
+
+/* A hypervisor may refuse bits that CPUID promises. */
+bool pmuraw_select_write(const struct x86_pmu *pmu, unsigned int index, u64 select)
+{
+	if (is_fixed(index))
+		select =
+			(pmuraw_msr_read(REG_FIXED_CTR_CTRL) & ~(FIXED_ALL << fixed_shift(index))) |
+			select << fixed_shift(index);
+	return pmuraw_msr_try_write(select_register(pmu, index), select);
+}
+
+/* Returns what the counter then holds: without full writes, 32 bits and their sign. */
+u64 pmuraw_count_write(const struct x86_pmu *pmu, unsigned int index, u64 value)
+{
+	if (!is_fixed(index) && !(pmu->cpu->info.flags & PMURAW_CPUF_FULL_WRITES))
+		value = (s32)value;
+	value &= width_mask(pmu, index);
+	pmuraw_msr_write(count_register(pmu, index), value);
+	return value;
+}
+
+/* Starts or stops counters all at once, where there is a global control. */
+void pmuraw_gate(const struct x86_pmu *pmu, u64 counters, bool open)
+{
+	if (pmu->layout.control && counters)
+		pmuraw_msr_change(pmu->layout.control, counters, open ? counters : 0);
+}
+
+/* Clears those of @bits that are set in the status register, and returns them. */
+u64 pmuraw_acknowledge(const struct x86_pmu *pmu, u64 bits)
+{
+	bits = pmu->layout.status && bits ? bits & pmuraw_msr_read(pmu->layout.status) : 0;
+	if (bits)
+		pmuraw_msr_write(pmu->layout.status_clear, bits);
+	return bits;
+}
+
+/* The global control says nothing of that: its general bits are set after a reset. */
+u64 pmuraw_enabled_by_others(const struct x86_pmu *pmu)
+{
+	u64 ours = 0, enabled = 0;
+	unsigned int index;
+
+	for_each_bit(index, pmu->active)
+		ours |= counters_of(pmu, pmu->slots[index].counter);
+	for_each_bit(index, pmu->cpu->info.usable & ~ours)
+		if (select_is_enabled(index, pmuraw_select_read(pmu, index)))
+			enabled |= BIT_ULL(index);
+	return enabled;
+}
+
+/* For counters that are not enabled. They are left gated, with their overflow flags clear. */
+void pmuraw_save_counters(const struct x86_pmu *pmu, struct x86_state *state, u64 counters)
+{
+	unsigned int index;
+
+	if (pmu->layout.control && counters)
+		state->control = (state->control & ~counters) |
+				 (pmuraw_msr_read(pmu->layout.control) & counters);
+	pmuraw_gate(pmu, counters, false);
+	pmuraw_acknowledge(pmu, counters);
+
+	for_each_bit(index, counters) {
+		state->selects[index] = pmuraw_select_read(pmu, index);
+		state->counts[index] = pmuraw_msr_read(count_register(pmu, index));
+	}
+}
+
+void pmuraw_restore_counters(const struct x86_pmu *pmu, const struct x86_state *state, u64 counters)
+{
+	unsigned int index;
+
+	for_each_bit(index, counters) {
+		pmuraw_select_write(pmu, index, state->selects[index]);
+		pmuraw_count_write(pmu, index, state->counts[index]);
+	}
+	pmuraw_acknowledge(pmu, counters);
+	if (pmu->layout.control && counters)
+		pmuraw_msr_change(pmu->layout.control, counters, state->control);
+}

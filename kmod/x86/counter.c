@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * One counter at work. The kernel's lock has holes, so none is started that
+ * someone else has enabled, and one that is found reprogrammed is left alone.
+ * NMIs are held throughout.
+ */
+#include "x86/pebs.h"
+
+#define SELECT_MERGE (SELECT_AMD_EVENT_HIGH | SELECT_EVENT | SELECT_EN)
+/* Some CPUs miss an overflow that is a single event away. */
+#define LEAST_DISTANCE 2
+
+/*
+ * Errata BDM11 and BDM55: this event needs a distance of 128 or more, and a
+ * multiple of 64. A period that is no such thing has been asked for on purpose.
+ */
+static bool needs_round_distance(const struct x86_pmu *pmu,
+				 const struct pmuraw_ioc_counter *request)
+{
+	static const u8 broadwells[] = { 0x3d, 0x47, 0x4f, 0x56 };
+
+	return (request->config & (SELECT_EVENT | SELECT_UMASK)) == 0x01c0 && !pmu->amd &&
+	       pmu->family == 6 && memchr(broadwells, pmu->model, sizeof(broadwells)) &&
+	       (request->flags & PMURAW_CF_FREQUENCY ||
+		(request->period >= 128 && !(request->period % 64)));
+}
+
+/* The nearest to @events from which a counter can be set to overflow. */
+u64 pmuraw_counter_distance(const struct x86_pmu *pmu, const struct pmuraw_counter *counter,
+			    s64 events)
+{
+	if (needs_round_distance(pmu, &counter->request))
+		return round_up(clamp_t(s64, events, 128, S32_MAX - 63), 64);
+	return clamp_t(s64, events, LEAST_DISTANCE, S32_MAX);
+}
+
+/*
+ * A sampled counter overflows when its next sample is due, and a throttled one
+ * never. A thread that reads directly finds its whole total in the counter.
+ */
+static u64 first_value(struct pmuraw_claim *claim, const struct pmuraw_counter *counter)
+{
+	if (claim->session->reader)
+		return atomic64_read(&claim->session->totals[counter->request.event]);
+	if (!counter->request.period)
+		return counter->request.preload + counter->count.value;
+	if (counter->pace.throttled)
+		return 0;
+	return -pmuraw_counter_distance(pmu_of(claim->cpu), counter,
+					counter->pace.due - counter->count.value);
+}
+
+void pmuraw_counter_load(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
+{
+	const struct x86_pmu *pmu = pmu_of(claim->cpu);
+	unsigned int index = counter->count.index;
+
+	counter->last = pmuraw_count_write(pmu, index, first_value(claim, counter));
+	/* A pair has 64 bits. We use 48, and have the rest overflow with them. */
+	if (needs_pair(pmu, counter))
+		pmuraw_count_write(pmu, index + 1, U16_MAX);
+}
+
+static bool is_taken(struct x86_pmu *pmu, struct pmuraw_counter *counter)
+{
+	unsigned int index;
+	u64 select;
+
+	for_each_bit(index, counters_of(pmu, counter)) {
+		select = pmuraw_select_read(pmu, index);
+		if (select_is_enabled(index, select) || !(pmu->acquired & BIT_ULL(index))) {
+			counter->count.observed = select;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool is_as_programmed(const struct x86_pmu *pmu, struct pmuraw_counter *counter)
+{
+	u64 select = pmuraw_select_read(pmu, counter->count.index);
+
+	if (select != counter->count.programmed)
+		counter->count.observed = select;
+	return select == counter->count.programmed;
+}
+
+static void disable(const struct x86_pmu *pmu, const struct pmuraw_counter *counter)
+{
+	unsigned int index;
+
+	for_each_bit(index, counters_of(pmu, counter))
+		pmuraw_select_write(pmu, index, 0);
+}
+
+static bool program(const struct x86_pmu *pmu, struct pmuraw_counter *counter)
+{
+	const struct pmuraw_ioc_counter *request = &counter->request;
+	unsigned int index = counter->count.index;
+
+	if (request->extra_reg && !pmuraw_msr_try_write(request->extra_reg, request->config1))
+		return false;
+	if (needs_pair(pmu, counter) && !pmuraw_select_write(pmu, index + 1, SELECT_MERGE))
+		return false;
+	return pmuraw_select_write(pmu, index, counter->count.programmed) &&
+	       is_as_programmed(pmu, counter);
+}
+
+/* Where there is a global control, the counter still waits for that. */
+void pmuraw_counter_start(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
+{
+	struct x86_pmu *pmu = pmu_of(claim->cpu);
+	unsigned int index = counter->count.index;
+
+	if (is_taken(pmu, counter)) {
+		pmuraw_counter_mark(claim, counter, PMURAW_ST_LOST);
+		return;
+	}
+
+	pmuraw_gate(pmu, counters_of(pmu, counter), false);
+	pmuraw_counter_load(claim, counter);
+	pmu->slots[index] = (struct x86_slot){ .claim = claim, .counter = counter };
+	pmu->active |= BIT_ULL(index);
+	if (counter->count.programmed & (is_fixed(index) ? FIXED_PMI : SELECT_INT) ||
+	    is_precise(counter))
+		pmu->interrupting |= BIT_ULL(index);
+
+	if (!program(pmu, counter)) {
+		pmuraw_counter_stop(claim, counter);
+		pmuraw_counter_mark(claim, counter, PMURAW_ST_DISTURBED | PMURAW_ST_LOST);
+	}
+}
+
+static void forget(struct x86_pmu *pmu, const struct pmuraw_counter *counter)
+{
+	u64 bit = BIT_ULL(counter->count.index);
+
+	pmu->active &= ~bit;
+	pmu->interrupting &= ~bit;
+	pmu->wrapped &= ~bit;
+}
+
+/* Adds what an active counter has counted. PEBS has wound it back by @reloaded meanwhile. */
+void pmuraw_counter_fold(struct pmuraw_claim *claim, struct pmuraw_counter *counter, u64 reloaded)
+{
+	struct x86_pmu *pmu = pmu_of(claim->cpu);
+	unsigned int index = counter->count.index;
+	u64 now = pmuraw_msr_read(count_register(pmu, index)) & width_mask(pmu, index);
+	s64 events = sign_extend64(now - counter->last, width_of(pmu, index) - 1) + reloaded;
+
+	if (!is_as_programmed(pmu, counter)) {
+		pmuraw_counter_mark(claim, counter, PMURAW_ST_DISTURBED);
+		forget(pmu, counter);
+		return;
+	}
+
+	if (events < 0) {
+		/* Someone has written to it; or PEBS has, and left no record. */
+		pmuraw_counter_mark(claim, counter,
+				    PMURAW_ST_DISTURBED |
+					    (is_precise(counter) ? PMURAW_ST_GAP : 0));
+	} else {
+		pmuraw_counter_add(claim, counter, events);
+		if (now < counter->last && !is_precise(counter)) {
+			counter->count.wraps++;
+			pmu->wrapped |= BIT_ULL(index);
+		}
+	}
+	counter->last = now;
+}
+
+void pmuraw_counter_stop(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
+{
+	struct x86_pmu *pmu = pmu_of(claim->cpu);
+
+	disable(pmu, counter);
+	forget(pmu, counter);
+}

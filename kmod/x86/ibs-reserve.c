@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Whether IBS can be used, and for what. The kernel has no lock for it. */
+#include "x86/ibs.h"
+
+#define LATENCY_STEP 128
+#define MOST_LATENCY 2048
+
+const struct ibs_unit pmuraw_ibs_units[NR_IBS_UNITS] = {
+	/* An op's count restarts from up to 127. */
+	[IBS_OP] = { PMURAW_RING_IBS_OP, REG_IBS_OP_CTL, IBS_OP_ENABLED, IBS_OP_VALID, 0x90 },
+	[IBS_FETCH] = { PMURAW_RING_IBS_FETCH, REG_IBS_FETCH_CTL, IBS_FETCH_ENABLED,
+			IBS_FETCH_VALID, IBS_PERIOD_STEP },
+};
+
+/* Those that make up a sample, in its order. Returns how many. */
+unsigned int pmuraw_ibs_registers(const struct x86_pmu *pmu, unsigned int unit,
+				  u32 msrs[IBS_MAX_REGS])
+{
+	u32 msr, last = unit == IBS_OP ? REG_IBS_DC_PHYSADDR : REG_IBS_FETCH_PHYSADDR;
+	unsigned int count = 0;
+
+	for (msr = pmuraw_ibs_units[unit].control; msr <= last; msr++)
+		msrs[count++] = msr;
+	if (unit == IBS_OP && pmu->ibs_capabilities & IBS_HAS_BRANCH_TARGET)
+		msrs[count++] = REG_IBS_BRANCH_TARGET;
+	if (unit == IBS_OP && pmu->ibs_capabilities & IBS_HAS_DATA4)
+		msrs[count++] = REG_IBS_OP_DATA4;
+	if (unit == IBS_FETCH && pmu->ibs_capabilities & IBS_HAS_FETCH_EXTENDED)
+		msrs[count++] = REG_IBS_FETCH_EXTENDED;
+	return count;
+}
+
+/* Firmware names an entry of the local APIC, and the kernel makes that an NMI. */
+static enum pmuraw_why probe_interrupt(struct x86_pmu *pmu)
+{
+	u64 control;
+	u32 lvt;
+
+	if (!pmu->ibs_capabilities)
+		return pmu->amd && pmu->virtual ? PMURAW_WHY_HYPERVISOR : PMURAW_WHY_NO_IBS;
+	if (pmuraw_params.id_only)
+		return PMURAW_WHY_ID_ONLY;
+	if (!(pmuraw_params.units & PMURAW_UNIT_IBS) ||
+	    !(pmuraw_params.units & PMURAW_UNIT_INTERRUPT))
+		return PMURAW_WHY_UNIT_EXCLUDED;
+	if (!pmuraw_read_id(pmu->cpu, REG_IBS_CTL, &control))
+		return pmu->virtual ? PMURAW_WHY_HYPERVISOR : PMURAW_WHY_BROKEN_REGISTER;
+	if (!(control & IBS_CTL_OFFSET_VALID))
+		return PMURAW_WHY_IBS_UNROUTED;
+
+	lvt = pmuraw_hw_apic_read(LVT_EXTENDED(control & IBS_CTL_OFFSET));
+	return (lvt & (LVT_MODE | LVT_MASKED)) == LVT_NMI ? PMURAW_WHY_NONE :
+							    PMURAW_WHY_IBS_UNROUTED;
+}
+
+static enum pmuraw_why probe_unit(const struct x86_pmu *pmu, unsigned int unit)
+{
+	u32 msrs[IBS_MAX_REGS];
+	unsigned int count = pmuraw_ibs_registers(pmu, unit, msrs);
+	u64 value;
+
+	if (!(pmu->ibs_capabilities & (unit == IBS_OP ? IBS_HAS_OP : IBS_HAS_FETCH)))
+		return PMURAW_WHY_NO_IBS;
+	while (count--)
+		if (!pmuraw_msr_try_read(msrs[count], &value))
+			return pmu->virtual ? PMURAW_WHY_HYPERVISOR : PMURAW_WHY_BROKEN_REGISTER;
+	return PMURAW_WHY_NONE;
+}
+
+void pmuraw_ibs_probe(struct x86_pmu *pmu)
+{
+	enum pmuraw_why why = probe_interrupt(pmu);
+	struct pmuraw_cpu *cpu = pmu->cpu;
+
+	cpu->info.ibs_op_why = why ?: probe_unit(pmu, IBS_OP);
+	cpu->info.ibs_fetch_why = why ?: probe_unit(pmu, IBS_FETCH);
+	cpu->ibs_op = cpu->info.ibs_op_why ? NULL : &pmuraw_ibs_mode;
+	cpu->ibs_fetch = cpu->info.ibs_fetch_why ? NULL : &pmuraw_ibs_mode;
+}
+
+static enum pmuraw_why foreign_use(const struct x86_pmu *pmu, unsigned int unit)
+{
+	const struct ibs_unit *registers = &pmuraw_ibs_units[unit];
+
+	return !pmu->ibs[unit].active && pmuraw_msr_read(registers->control) & registers->enabled ?
+		       PMURAW_WHY_IBS_BUSY :
+		       PMURAW_WHY_NONE;
+}
+
+/* On the CPU, with interrupts off. */
+void pmuraw_ibs_refresh(struct x86_pmu *pmu)
+{
+	if (pmu->cpu->ibs_op)
+		pmu->cpu->info.ibs_op_why = foreign_use(pmu, IBS_OP);
+	if (pmu->cpu->ibs_fetch)
+		pmu->cpu->info.ibs_fetch_why = foreign_use(pmu, IBS_FETCH);
+}
+
+static u64 mode_bits(const struct x86_pmu *pmu, unsigned int unit)
+{
+	bool filters = pmu->ibs_capabilities & IBS_HAS_L3_FILTER;
+
+	if (unit == IBS_FETCH)
+		return IBS_FETCH_RANDOM | (filters ? IBS_FETCH_L3_MISSES : 0);
+	return (pmu->ibs_capabilities & IBS_HAS_OP_COUNTING ? IBS_OP_COUNTS_OPS : 0) |
+	       (filters ? IBS_OP_L3_MISSES : 0);
+}
+
+/* The hardware filters in steps, and only among misses of the L3; we do the rest. */
+static int encode_latency(const struct x86_pmu *pmu, struct pmuraw_counter *counter,
+			  struct pmuraw_ioc_error *error)
+{
+	u64 latency = counter->request.config1;
+
+	if (!(pmu->ibs_capabilities & IBS_HAS_LATENCY_FILTER))
+		return pmuraw_fail(error, -EOPNOTSUPP, PMURAW_WHY_EVENT_BITS,
+				   mode_bits(pmu, IBS_OP));
+	if (latency < LATENCY_STEP || latency > MOST_LATENCY)
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, MOST_LATENCY);
+
+	counter->count.programmed |= IBS_OP_LATENCY_FILTER | IBS_OP_L3_MISSES |
+				     (latency / LATENCY_STEP - 1) << IBS_OP_LATENCY_SHIFT;
+	return 0;
+}
+
+/* A period is rounded down to the hardware's step, and each sample tells the one it had. */
+int pmuraw_ibs_encode(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+		      struct pmuraw_ioc_error *error)
+{
+	const struct pmuraw_ioc_counter *request = &counter->request;
+	const struct x86_pmu *pmu = pmu_of(claim->cpu);
+	unsigned int unit = ibs_unit_of(claim);
+	u64 least = pmuraw_ibs_units[unit].least_period, most = ibs_longest_period(pmu, unit);
+
+	if (!(request->flags & (PMURAW_CF_USER | PMURAW_CF_KERNEL)))
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_LEVELS, 0);
+	if (request->config & ~mode_bits(pmu, unit))
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_EVENT_BITS, mode_bits(pmu, unit));
+	if (counter->pace.period < least)
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_SHORT_PERIOD, least);
+	if (counter->pace.period > most)
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, most);
+
+	counter->pace.period = round_down(counter->pace.period, IBS_PERIOD_STEP);
+	counter->pace.due = counter->pace.period;
+	counter->count.programmed = request->config;
+	return request->config1 ? encode_latency(pmu, counter, error) : 0;
+}
+
+static void refresh_here(void *pmu)
+{
+	pmuraw_ibs_refresh(pmu);
+}
+
+int pmuraw_ibs_reserve(struct pmuraw_claim *claim, u64 avoid, struct pmuraw_ioc_error *error)
+{
+	struct pmuraw_cpu *cpu = claim->cpu;
+	struct pmuraw_claim *other;
+	u32 why = PMURAW_WHY_NONE;
+
+	if (cpu->online) {
+		pmuraw_on_cpu(cpu, refresh_here, pmu_of(cpu));
+		pmuraw_unit_mode(cpu, claim->session->unit, &why);
+	}
+	list_for_each_entry(other, &cpu->claims, node)
+		if (other->reserved && other->session->unit == claim->session->unit)
+			why = PMURAW_WHY_IBS_BUSY;
+
+	claim->wrap_ns = U64_MAX;
+	return why ? pmuraw_fail(error, -EBUSY, why, 0) : 0;
+}

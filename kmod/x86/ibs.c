@@ -1,0 +1,270 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * IBS at work. A unit counts up to its period, tags one op or fetch, stops, and
+ * raises an NMI. Perf can write its control register at any time, so every
+ * reading of it is checked, and a unit that has been taken over is left alone.
+ */
+#include "x86/ibs.h"
+
+enum { WORD_CONTROL, WORD_ADDRESS, WORD_DATA, WORD_DATA2, WORD_DATA3 };
+
+static u64 period_bits(u64 period)
+{
+	return (period / IBS_PERIOD_STEP & IBS_MAX_COUNT) | (period & IBS_OP_MAX_COUNT_HIGH);
+}
+
+static u64 settable_period(const struct x86_pmu *pmu, unsigned int unit, s64 events)
+{
+	return round_down(clamp_t(s64, events, pmuraw_ibs_units[unit].least_period,
+				  ibs_longest_period(pmu, unit)),
+			  IBS_PERIOD_STEP);
+}
+
+/* Counts on to where the next sample is due. @jitter is where the count starts. */
+static void enable(struct x86_pmu *pmu, unsigned int unit, u64 jitter)
+{
+	const struct ibs_unit *registers = &pmuraw_ibs_units[unit];
+	struct x86_ibs *ibs = &pmu->ibs[unit];
+	struct pmuraw_counter *counter = ibs->active->counters;
+	u64 control;
+
+	ibs->period = settable_period(pmu, unit, counter->pace.due - counter->count.value);
+	control = counter->count.programmed | period_bits(ibs->period) | jitter;
+	counter->last = 0;
+
+	/* Families 0x16 to 0x18 restart the fetch count only as the unit is switched on. */
+	if (unit == IBS_FETCH)
+		pmuraw_msr_write(registers->control, control);
+	pmuraw_msr_write(registers->control, control | registers->enabled);
+}
+
+/* Also from a panic, in the middle of anything. */
+void pmuraw_ibs_disable(struct x86_pmu *pmu, unsigned int unit)
+{
+	const struct ibs_unit *registers = &pmuraw_ibs_units[unit];
+
+	if (!pmu->ibs[unit].active)
+		return;
+
+	pmuraw_nmi_expect_stray(pmu);
+	/* Family 0x10's erratum 420 needs the period cleared first, which harms no other. */
+	pmuraw_msr_write(registers->control, registers->enabled);
+	pmuraw_msr_write(registers->control, pmu->ibs[unit].found & ~registers->valid);
+	WRITE_ONCE(pmu->ibs[unit].active, NULL);
+}
+
+static bool is_ours(const struct x86_pmu *pmu, unsigned int unit, u64 control)
+{
+	const struct ibs_unit *registers = &pmuraw_ibs_units[unit];
+	u64 wanted = pmu->ibs[unit].active->counters->count.programmed |
+		     period_bits(pmu->ibs[unit].period);
+	/* The hardware writes the fields that are left out. */
+	u64 compared = unit == IBS_OP ? ~(IBS_OP_COUNT | IBS_OP_VALID | IBS_OP_ENABLED) :
+					IBS_MAX_COUNT | IBS_FETCH_RANDOM | IBS_FETCH_L3_MISSES;
+
+	return (control & compared) == wanted && control & (registers->enabled | registers->valid);
+}
+
+static u64 count_in(const struct x86_pmu *pmu, unsigned int unit, u64 control)
+{
+	if (control & pmuraw_ibs_units[unit].valid)
+		return pmu->ibs[unit].period;
+	if (unit == IBS_FETCH)
+		return ((control & IBS_FETCH_COUNT) >> 16) * IBS_PERIOD_STEP;
+	return pmu->ibs_capabilities & IBS_HAS_OP_COUNT ? (control & IBS_OP_COUNT) >> 32 : 0;
+}
+
+/* Reads an active unit's control register into the total. False if the unit is ours no more. */
+static bool fold(struct x86_pmu *pmu, unsigned int unit, u64 *control)
+{
+	struct pmuraw_claim *claim = pmu->ibs[unit].active;
+	struct pmuraw_counter *counter = claim->counters;
+	u64 count;
+
+	*control = pmuraw_msr_read(pmuraw_ibs_units[unit].control);
+	if (!is_ours(pmu, unit, *control)) {
+		counter->count.observed = *control;
+		pmuraw_counter_mark(claim, counter, PMURAW_ST_DISTURBED | PMURAW_ST_GAP);
+		pmuraw_nmi_expect_stray(pmu);
+		WRITE_ONCE(pmu->ibs[unit].active, NULL);
+		return false;
+	}
+
+	/* After a sample that its filter drops, the hardware starts over by itself. */
+	count = count_in(pmu, unit, *control);
+	if (count > counter->last)
+		pmuraw_counter_add(claim, counter, count - counter->last);
+	counter->last = count;
+	return true;
+}
+
+static bool is_slow_load(const u64 *words, u64 latency)
+{
+	return words[WORD_DATA3] & IBS_DATA3_LOAD && words[WORD_DATA3] & IBS_DATA3_MISS &&
+	       IBS_DATA3_LATENCY(words[WORD_DATA3]) > latency;
+}
+
+static bool is_wanted(const struct x86_pmu *pmu, unsigned int unit, const u64 *words,
+		      struct pt_regs *regs)
+{
+	const struct pmuraw_ioc_counter *request = &pmu->ibs[unit].active->counters->request;
+	bool user = (s64)words[WORD_ADDRESS] >= 0;
+
+	/* Erratum 1197: such a fetch sample is void. */
+	if (unit == IBS_FETCH && !words[WORD_ADDRESS] && pmu->family == 0x19 && pmu->model < 0x10)
+		return false;
+	if (request->config1 && !is_slow_load(words, request->config1))
+		return false;
+	if (unit == IBS_OP && pmu->ibs_capabilities & IBS_HAS_RIP_CHECK &&
+	    words[WORD_DATA] & IBS_DATA_RIP_INVALID)
+		user = regs && user_mode(regs);
+	return request->flags & (user ? PMURAW_CF_USER : PMURAW_CF_KERNEL);
+}
+
+/* For a control register that has its valid bit set. Returns the sample's period. */
+static u64 take_sample(struct x86_pmu *pmu, unsigned int unit, u64 control, struct pt_regs *regs)
+{
+	struct pmuraw_claim *claim = pmu->ibs[unit].active;
+	struct pmuraw_counter *counter = claim->counters;
+	u64 words[IBS_MAX_REGS] = { control }, period = counter->pace.period;
+	u32 msrs[IBS_MAX_REGS];
+	unsigned int i, count = pmuraw_ibs_registers(pmu, unit, msrs);
+	const struct pmuraw_precise precise = {
+		.type = pmuraw_ibs_units[unit].ring_type,
+		.capabilities = pmu->ibs_capabilities,
+		.bytes = words,
+		.size = count * sizeof(*words),
+	};
+
+	for (i = WORD_ADDRESS; i < count; i++)
+		words[i] = pmuraw_msr_read(msrs[i]);
+	counter->pace.overdue = 0;
+	counter->pace.due = counter->count.value + period;
+	if (is_wanted(pmu, unit, words, regs))
+		pmuraw_sample_precise(claim, counter, regs, period, &precise);
+	return period;
+}
+
+/* Counting ops, the hardware leaves a random start, which keeps it out of step with loops. */
+static u64 jitter_in(const struct x86_pmu *pmu, unsigned int unit, u64 control)
+{
+	return unit == IBS_OP && control & IBS_OP_COUNTS_OPS &&
+			       pmu->ibs_capabilities & IBS_HAS_OP_COUNT ?
+		       control & IBS_OP_COUNT_RANDOM :
+		       0;
+}
+
+static bool serve_unit(struct x86_pmu *pmu, unsigned int unit, struct pt_regs *regs)
+{
+	struct pmuraw_claim *claim = pmu->ibs[unit].active;
+	u64 began_ns = ktime_get_mono_fast_ns(), control;
+	struct pmuraw_counter *counter = claim->counters;
+
+	if (!fold(pmu, unit, &control) || !(control & pmuraw_ibs_units[unit].valid))
+		return false;
+
+	counter->count.interrupts++;
+	pmuraw_sample_pace(claim, counter, take_sample(pmu, unit, control, regs), began_ns);
+	counter->pace.period = settable_period(pmu, unit, counter->pace.period);
+	counter->pace.due = counter->count.value + counter->pace.period;
+	if (counter->pace.throttled)
+		pmuraw_ibs_disable(pmu, unit);
+	else
+		enable(pmu, unit, jitter_in(pmu, unit, control));
+	return true;
+}
+
+/* Returns whether a sample of ours explains the NMI. */
+bool pmuraw_serve_ibs(struct x86_pmu *pmu, struct pt_regs *regs)
+{
+	bool served = false;
+	unsigned int unit;
+
+	for (unit = 0; unit < NR_IBS_UNITS; unit++)
+		if (pmu->ibs[unit].active)
+			served |= serve_unit(pmu, unit, regs);
+	return served;
+}
+
+static void take_unit(struct x86_pmu *pmu, struct pmuraw_claim *claim)
+{
+	unsigned int unit = ibs_unit_of(claim);
+	struct x86_ibs *ibs = &pmu->ibs[unit];
+
+	ibs->found = pmuraw_msr_read(pmuraw_ibs_units[unit].control);
+	if (pmu->shut_down || ibs->found & pmuraw_ibs_units[unit].enabled) {
+		claim->counters->count.observed = ibs->found;
+		pmuraw_claim_mark(claim, PMURAW_ST_LOST);
+		return;
+	}
+	WRITE_ONCE(ibs->active, claim);
+	enable(pmu, unit, 0);
+}
+
+static void ibs_start(struct pmuraw_claim *claim)
+{
+	struct x86_pmu *pmu = pmu_of(claim->cpu);
+
+	pmuraw_nmi_hold(pmu);
+	if (!claim->counters->pace.throttled || pmuraw_sample_resumes(claim, claim->counters))
+		take_unit(pmu, claim);
+	pmuraw_nmi_allow(pmu);
+}
+
+static void ibs_fold(struct pmuraw_claim *claim)
+{
+	struct x86_pmu *pmu = pmu_of(claim->cpu);
+	u64 control;
+
+	pmuraw_nmi_hold(pmu);
+	if (pmu->ibs[ibs_unit_of(claim)].active)
+		fold(pmu, ibs_unit_of(claim), &control);
+	pmuraw_nmi_allow(pmu);
+}
+
+static void ibs_check(struct pmuraw_claim *claim)
+{
+	struct x86_pmu *pmu = pmu_of(claim->cpu);
+	unsigned int unit = ibs_unit_of(claim);
+	u64 control;
+
+	pmuraw_nmi_hold(pmu);
+	if (pmuraw_sample_resumes(claim, claim->counters))
+		take_unit(pmu, claim);
+	else if (pmu->ibs[unit].active && fold(pmu, unit, &control))
+		pmuraw_sample_check_answered(claim, claim->counters,
+					     control & pmuraw_ibs_units[unit].valid);
+	pmuraw_nmi_allow(pmu);
+}
+
+/* A sample whose NMI has not come yet belongs to the task that is leaving. */
+static void ibs_stop(struct pmuraw_claim *claim)
+{
+	struct x86_pmu *pmu = pmu_of(claim->cpu);
+	unsigned int unit = ibs_unit_of(claim);
+	u64 control;
+
+	pmuraw_nmi_hold(pmu);
+	if (pmu->ibs[unit].active && fold(pmu, unit, &control) &&
+	    control & pmuraw_ibs_units[unit].valid)
+		take_sample(pmu, unit, control, NULL);
+	pmuraw_ibs_disable(pmu, unit);
+	pmuraw_nmi_allow(pmu);
+}
+
+/* A unit is ours only while its claim counts, so there is nothing to give back. */
+static void ibs_release(struct pmuraw_claim *claim)
+{
+}
+
+const struct pmuraw_mode pmuraw_ibs_mode = {
+	.id = PMURAW_IOC_MODE_OWNER,
+	.stops_for_idle = true,
+	.encode = pmuraw_ibs_encode,
+	.reserve = pmuraw_ibs_reserve,
+	.release = ibs_release,
+	.start = ibs_start,
+	.fold = ibs_fold,
+	.check = ibs_check,
+	.stop = ibs_stop,
+};

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* IBS has two units, for ops and for fetches. Each serves one claim on a CPU at a time. */
+#ifndef PMURAW_X86_IBS_H
+#define PMURAW_X86_IBS_H
+
+#include "x86/pmu.h"
+
+#define IBS_MAX_REGS 9
+#define IBS_PERIOD_STEP 16
+
+struct ibs_unit {
+	enum pmuraw_ring_type ring_type;
+	u32 control;
+	u64 enabled, valid;
+	u64 least_period;
+};
+
+extern const struct ibs_unit pmuraw_ibs_units[NR_IBS_UNITS];
+extern const struct pmuraw_mode pmuraw_ibs_mode;
+
+static inline unsigned int ibs_unit_of(const struct pmuraw_claim *claim)
+{
+	return claim->session->unit == PMURAW_IOC_UNIT_IBS_OP ? IBS_OP : IBS_FETCH;
+}
+
+static inline u64 ibs_longest_period(const struct x86_pmu *pmu, unsigned int unit)
+{
+	bool extended = unit == IBS_OP && pmu->ibs_capabilities & IBS_HAS_LONG_PERIOD;
+
+	return IBS_MAX_COUNT * IBS_PERIOD_STEP | (extended ? IBS_OP_MAX_COUNT_HIGH : 0);
+}
+
+/* ibs-reserve.c */
+unsigned int pmuraw_ibs_registers(const struct x86_pmu *pmu, unsigned int unit,
+				  u32 msrs[IBS_MAX_REGS]);
+void pmuraw_ibs_probe(struct x86_pmu *pmu);
+void pmuraw_ibs_refresh(struct x86_pmu *pmu);
+int pmuraw_ibs_encode(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+		      struct pmuraw_ioc_error *error);
+int pmuraw_ibs_reserve(struct pmuraw_claim *claim, u64 avoid, struct pmuraw_ioc_error *error);
+
+/* ibs.c */
+bool pmuraw_serve_ibs(struct x86_pmu *pmu, struct pt_regs *regs);
+void pmuraw_ibs_disable(struct x86_pmu *pmu, unsigned int unit);
+
+#endif /* PMURAW_X86_IBS_H */

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Keeps perf off the counters, and finds who else is on them. Perf takes the lock
+ * of every general counter, for all CPUs, while it has any hardware event; so
+ * either it has the whole PMU or we do. All of this runs under pmuraw_lock_cpus().
+ */
+#include "x86/pmu.h"
+
+/* Any would do. With a PMU that has fewer, the other locks mean nothing to anyone. */
+#define NR_LOCKS 4
+
+static unsigned int users;
+static struct x86_layout locked;
+
+struct survey {
+	struct x86_pmu *pmu;
+	u64 enabled, interrupting;
+};
+
+static void survey_here(void *argument)
+{
+	struct survey *survey = argument;
+	unsigned int index;
+
+	pmuraw_nmi_hold(survey->pmu);
+	survey->enabled = pmuraw_enabled_by_others(survey->pmu);
+	for_each_bit(index, survey->enabled)
+		if (pmuraw_select_read(survey->pmu, index) &
+		    (is_fixed(index) ? FIXED_PMI : SELECT_INT))
+			survey->interrupting |= BIT_ULL(index);
+	pmuraw_nmi_allow(survey->pmu);
+}
+
+static struct survey survey_of(struct pmuraw_cpu *cpu)
+{
+	struct survey survey = { .pmu = pmu_of(cpu) };
+
+	if (cpu->online)
+		pmuraw_on_cpu(cpu, survey_here, &survey);
+	return survey;
+}
+
+u64 pmuraw_foreign_counters(struct pmuraw_cpu *cpu)
+{
+	return survey_of(cpu).enabled;
+}
+
+static void unlock(unsigned int count)
+{
+	while (count--) {
+		pmuraw_hw_release_select(locked.lock_select + count * locked.lock_stride);
+		pmuraw_hw_release_count(locked.lock_count + count * locked.lock_stride);
+	}
+}
+
+static bool lock_one(unsigned int index)
+{
+	u32 offset = index * locked.lock_stride;
+
+	if (!pmuraw_hw_reserve_count(locked.lock_count + offset))
+		return false;
+	if (pmuraw_hw_reserve_select(locked.lock_select + offset))
+		return true;
+	pmuraw_hw_release_count(locked.lock_count + offset);
+	return false;
+}
+
+static bool lock(const struct x86_pmu *pmu)
+{
+	unsigned int index;
+
+	locked = pmu->layout;
+	for (index = 0; index < NR_LOCKS; index++) {
+		if (!lock_one(index)) {
+			unlock(index);
+			return false;
+		}
+	}
+	return true;
+}
+
+/*
+ * From version 6 on, perf locks MSR numbers that the lock does not know, so it
+ * holds nothing. Perf then shows by its counters, which all have their interrupt on.
+ */
+int pmuraw_lock_out_perf(struct x86_pmu *pmu, struct pmuraw_ioc_error *error)
+{
+	struct survey survey = survey_of(pmu->cpu);
+
+	if ((pmu->version >= 6 && survey.interrupting) || (!users && !lock(pmu)))
+		return pmuraw_fail(error, -EBUSY, PMURAW_WHY_PERF_BUSY, survey.enabled);
+	users++;
+	return 0;
+}
+
+void pmuraw_readmit_perf(void)
+{
+	if (!--users)
+		unlock(NR_LOCKS);
+}

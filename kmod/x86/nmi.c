@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The NMI handler: which NMIs are ours, and how the rest of the driver holds them off. */
+#include <linux/delay.h>
+#include <linux/jiffies.h>
+
+#include "x86/ibs.h"
+
+/* AMD gives no bound on how late an NMI can be. Perf's experience is that this does. */
+#define STRAY_WINDOW_MS 100
+
+/* An overflow has been dealt with, and its NMI may still be on its way. */
+void pmuraw_nmi_expect_stray(struct x86_pmu *pmu)
+{
+	pmu->strays = pmu->amd ? UINT_MAX : 1;
+	pmu->strays_until = jiffies + msecs_to_jiffies(STRAY_WINDOW_MS);
+}
+
+static bool is_stray(struct x86_pmu *pmu)
+{
+	if (!pmu->strays || time_after(jiffies, pmu->strays_until))
+		return false;
+	pmu->strays--;
+	return true;
+}
+
+/* One NMI may stand for several causes, and the NMI of a second may then follow. */
+static bool serve(struct x86_pmu *pmu, struct pt_regs *regs)
+{
+	bool served = pmuraw_serve_ibs(pmu, regs);
+
+	served |= pmuraw_serve_counters(pmu, regs);
+	if (served)
+		pmuraw_nmi_expect_stray(pmu);
+	return served;
+}
+
+static bool may_interrupt(const struct x86_pmu *pmu)
+{
+	return READ_ONCE(pmu->interrupting) || READ_ONCE(pmu->ibs[IBS_OP].active) ||
+	       READ_ONCE(pmu->ibs[IBS_FETCH].active);
+}
+
+/* The stack will have changed by the time of the sample; a stack pointer of 0 says so. */
+static void postpone(struct x86_pmu *pmu, const struct pt_regs *regs)
+{
+	if (pmu->postponed)
+		return;
+	pmu->postponed_regs = *regs;
+	pmu->postponed_regs.sp = 0;
+	pmu->postponed = true;
+}
+
+/* Every handler sees every NMI. To claim one only keeps the kernel from calling it unknown. */
+static int handle_nmi(unsigned int type, struct pt_regs *regs)
+{
+	struct x86_pmu *pmu = this_cpu_ptr(pmuraw_pmus);
+
+	if (may_interrupt(pmu) && pmu->held) {
+		postpone(pmu, regs);
+		return NMI_HANDLED;
+	}
+	if (may_interrupt(pmu) && serve(pmu, regs))
+		return NMI_HANDLED;
+	return is_stray(pmu) ? NMI_HANDLED : NMI_DONE;
+}
+
+/* With interrupts off. It does not nest. */
+void pmuraw_nmi_hold(struct x86_pmu *pmu)
+{
+	WRITE_ONCE(pmu->held, true);
+	barrier();
+}
+
+void pmuraw_nmi_allow(struct x86_pmu *pmu)
+{
+	struct pt_regs regs;
+
+	for (;;) {
+		barrier();
+		WRITE_ONCE(pmu->held, false);
+		if (likely(!READ_ONCE(pmu->postponed)))
+			return;
+
+		pmuraw_nmi_hold(pmu);
+		regs = pmu->postponed_regs;
+		barrier();
+		WRITE_ONCE(pmu->postponed, false);
+		serve(pmu, &regs);
+	}
+}
+
+int pmuraw_nmi_init(void)
+{
+	return pmuraw_hw_request_nmi(handle_nmi);
+}
+
+/* The last session may have ended just now. */
+void pmuraw_nmi_exit(void)
+{
+	unsigned int id;
+
+	for_each_possible_cpu(id) {
+		const struct x86_pmu *pmu = per_cpu_ptr(pmuraw_pmus, id);
+
+		if (pmu->strays && time_before(jiffies, pmu->strays_until)) {
+			msleep(STRAY_WINDOW_MS);
+			break;
+		}
+	}
+	pmuraw_hw_free_nmi();
+}

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The counters' interrupt. A sampled counter is loaded to overflow when its count
+ * reaches the next multiple of the period, so lateness never adds up.
+ */
+#include "x86/pebs.h"
+
+/* After this many interrupts in a row with nothing behind them, it stays masked. */
+#define MOST_FRUITLESS 1000
+
+/* The status bits that are ours to clear. PEBS clears its counters' own, and copies them. */
+static u64 our_status(const struct x86_pmu *pmu)
+{
+	u64 bits = pmu->interrupting;
+
+	if (pmu->pebs && pmu->pebs->started)
+		bits = (bits & ~pmu->pebs->counters) | STATUS_PEBS_BUFFER;
+	return bits;
+}
+
+/* Without a status register, an overflow shows as a count that has wrapped. */
+static u64 find_wrapped(struct x86_pmu *pmu)
+{
+	unsigned int index;
+
+	for_each_bit(index, pmu->interrupting)
+		pmuraw_counter_fold(pmu->slots[index].claim, pmu->slots[index].counter, 0);
+	return pmu->wrapped & pmu->interrupting;
+}
+
+static u64 sampled_counters(const struct x86_pmu *pmu)
+{
+	unsigned int index;
+	u64 sampled = 0;
+
+	for_each_bit(index, pmu->interrupting)
+		if (pmu->slots[index].counter->request.period)
+			sampled |= BIT_ULL(index);
+	return sampled;
+}
+
+/* Returns whether the count bears the overflow out. */
+static bool serve_counter(struct x86_pmu *pmu, unsigned int index, struct pt_regs *regs)
+{
+	struct pmuraw_counter *counter = pmu->slots[index].counter;
+	struct pmuraw_claim *claim = pmu->slots[index].claim;
+	bool wrapped;
+
+	counter->count.interrupts++;
+	pmuraw_counter_fold(claim, counter, 0);
+	wrapped = pmu->wrapped & BIT_ULL(index);
+	pmu->wrapped &= ~BIT_ULL(index);
+	if (!is_active(pmu, counter) || !counter->request.period || counter->pace.throttled)
+		return wrapped;
+
+	if (counter->count.value >= counter->pace.due)
+		pmuraw_sample_due(claim, counter, regs);
+	pmuraw_counter_load(claim, counter);
+	return wrapped;
+}
+
+/* Serves the overflows among @among, and returns them. */
+static u64 serve(struct x86_pmu *pmu, u64 among, struct pt_regs *regs)
+{
+	u64 overflowed = pmu->layout.status ? pmuraw_acknowledge(pmu, our_status(pmu) & among) :
+					      find_wrapped(pmu) & among;
+	bool fruitful = overflowed & STATUS_PEBS_BUFFER && pmuraw_pebs_drain(pmu, regs);
+	unsigned int index;
+
+	for_each_bit(index, overflowed & pmu->interrupting)
+		fruitful |= serve_counter(pmu, index, regs);
+	if (overflowed)
+		pmu->fruitless = fruitful ? 0 : pmu->fruitless + 1;
+	return overflowed;
+}
+
+/* Intel masks the interrupt at each delivery, even one that turns out to be late. */
+static void unmask(struct x86_pmu *pmu)
+{
+	if (pmu->fruitless >= MOST_FRUITLESS)
+		pmuraw_lvt_write(LVT_NMI | LVT_MASKED);
+	else if (!pmu->amd)
+		pmuraw_lvt_write(LVT_NMI);
+}
+
+/*
+ * Returns whether an overflow of ours explains the NMI. Sampled counters wait
+ * until the interrupt is unmasked, so that none can overflow unheard; the others
+ * run on, and are looked at once more.
+ */
+bool pmuraw_serve_counters(struct x86_pmu *pmu, struct pt_regs *regs)
+{
+	u64 paused = 0, overflowed;
+
+	if (!pmu->interrupting)
+		return false;
+
+	if (pmu->layout.control)
+		paused = sampled_counters(pmu) & pmuraw_msr_read(pmu->layout.control);
+	pmuraw_gate(pmu, paused, false);
+
+	overflowed = serve(pmu, U64_MAX, regs);
+	unmask(pmu);
+	if (!pmu->amd)
+		overflowed |= serve(pmu, pmu->interrupting & ~paused & ~overflowed, regs);
+
+	pmuraw_gate(pmu, paused, true);
+	return overflowed;
+}

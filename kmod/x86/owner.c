@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The counters' one mode: perf is locked out. A counter runs only while its claim
+ * counts and is loaded anew each time, so a task switch, hotplug and suspend are
+ * all the same thing.
+ */
+#include "x86/ibs.h"
+#include "x86/pebs.h"
+
+static u64 active_counters(const struct x86_pmu *pmu, const struct pmuraw_claim *claim)
+{
+	const struct pmuraw_counter *counter;
+	u64 active = 0;
+
+	for_each_counter(counter, claim)
+		if (is_active(pmu, counter))
+			active |= counters_of(pmu, counter);
+	return active;
+}
+
+static void start_counters(struct x86_pmu *pmu, struct pmuraw_claim *claim)
+{
+	struct pmuraw_counter *counter;
+	u64 active;
+
+	for_each_counter(counter, claim) {
+		pmuraw_sample_resumes(claim, counter);
+		pmuraw_counter_start(claim, counter);
+	}
+	if (uses_pebs(pmu, claim))
+		pmuraw_pebs_arm(pmu);
+
+	active = active_counters(pmu, claim);
+	if (active & pmu->interrupting) {
+		pmu->fruitless = 0;
+		pmuraw_lvt_write(LVT_NMI);
+	}
+	pmuraw_gate(pmu, active, true);
+}
+
+static void owner_start(struct pmuraw_claim *claim)
+{
+	struct x86_pmu *pmu = pmu_of(claim->cpu);
+
+	pmuraw_nmi_hold(pmu);
+	if (pmu->shut_down || (uses_pebs(pmu, claim) && !pmuraw_pebs_start(pmu)))
+		pmuraw_claim_mark(claim, PMURAW_ST_LOST);
+	else
+		start_counters(pmu, claim);
+	pmuraw_nmi_allow(pmu);
+}
+
+static void fold_counters(struct x86_pmu *pmu, struct pmuraw_claim *claim)
+{
+	struct pmuraw_counter *counter;
+
+	if (uses_pebs(pmu, claim))
+		pmuraw_pebs_drain(pmu, NULL);
+	for_each_counter(counter, claim)
+		if (is_active(pmu, counter) && !is_precise(counter))
+			pmuraw_counter_fold(claim, counter, 0);
+}
+
+/* A gate that someone else has closed must show before we open it again. */
+static void check_gates(struct x86_pmu *pmu, struct pmuraw_claim *claim)
+{
+	u64 open = pmu->layout.control ? pmuraw_msr_read(pmu->layout.control) : U64_MAX;
+	struct pmuraw_counter *counter;
+
+	for_each_counter(counter, claim)
+		if (is_active(pmu, counter) && counters_of(pmu, counter) & ~open)
+			pmuraw_counter_mark(claim, counter, PMURAW_ST_DISTURBED);
+}
+
+static void owner_fold(struct pmuraw_claim *claim)
+{
+	struct x86_pmu *pmu = pmu_of(claim->cpu);
+
+	pmuraw_nmi_hold(pmu);
+	if (uses_pebs(pmu, claim)) {
+		check_gates(pmu, claim);
+		pmuraw_gate(pmu, active_counters(pmu, claim) & pmu->interrupting, false);
+	}
+	fold_counters(pmu, claim);
+	if (uses_pebs(pmu, claim))
+		pmuraw_gate(pmu, active_counters(pmu, claim) & pmu->interrupting, true);
+	pmuraw_nmi_allow(pmu);
+}
+
+/* On Nehalem and Westmere the sibling thread shares these registers. */
+static void check_extras(struct x86_pmu *pmu, struct pmuraw_claim *claim)
+{
+	struct pmuraw_counter *counter;
+
+	for_each_counter(counter, claim)
+		if (is_active(pmu, counter) && counter->request.extra_reg &&
+		    pmuraw_msr_read(counter->request.extra_reg) != counter->request.config1)
+			pmuraw_counter_mark(claim, counter, PMURAW_ST_DISTURBED);
+}
+
+static void check_sampling(struct x86_pmu *pmu, struct pmuraw_claim *claim,
+			   struct pmuraw_counter *counter)
+{
+	u64 bits = counters_of(pmu, counter);
+
+	pmuraw_sample_check_answered(claim, counter, counter->count.value >= counter->pace.due);
+	if (!pmuraw_sample_resumes(claim, counter))
+		return;
+
+	pmuraw_gate(pmu, bits, false);
+	pmuraw_acknowledge(pmu, bits);
+	pmuraw_counter_load(claim, counter);
+	if (is_precise(counter))
+		pmuraw_pebs_arm(pmu);
+	pmuraw_gate(pmu, bits, true);
+}
+
+static void owner_check(struct pmuraw_claim *claim)
+{
+	struct x86_pmu *pmu = pmu_of(claim->cpu);
+	struct pmuraw_counter *counter;
+
+	pmuraw_nmi_hold(pmu);
+	check_gates(pmu, claim);
+	check_extras(pmu, claim);
+	for_each_counter(counter, claim)
+		if (is_active(pmu, counter) && counter->request.period)
+			check_sampling(pmu, claim, counter);
+	pmuraw_nmi_allow(pmu);
+}
+
+/* The counters that someone else has taken over keep their gates. */
+static u64 still_ours(struct x86_pmu *pmu, struct pmuraw_claim *claim)
+{
+	struct pmuraw_counter *counter;
+	u64 ours = 0;
+
+	for_each_counter(counter, claim)
+		if (is_active(pmu, counter) &&
+		    pmuraw_select_read(pmu, counter->count.index) == counter->count.programmed)
+			ours |= counters_of(pmu, counter);
+	return ours;
+}
+
+static void owner_stop(struct pmuraw_claim *claim)
+{
+	struct x86_pmu *pmu = pmu_of(claim->cpu);
+	struct pmuraw_counter *counter;
+	u64 ours;
+
+	pmuraw_nmi_hold(pmu);
+	check_gates(pmu, claim);
+	check_extras(pmu, claim);
+	ours = still_ours(pmu, claim);
+	pmuraw_gate(pmu, ours, false);
+	fold_counters(pmu, claim);
+	if (uses_pebs(pmu, claim))
+		pmuraw_pebs_stop(pmu);
+
+	/* AMD's counters without a gate may overflow even now. */
+	if (pmuraw_acknowledge(pmu, ours) & pmu->interrupting ||
+	    (pmu->amd && ours & pmu->interrupting))
+		pmuraw_nmi_expect_stray(pmu);
+	for_each_counter(counter, claim)
+		if (is_active(pmu, counter))
+			pmuraw_counter_stop(claim, counter);
+	pmuraw_nmi_allow(pmu);
+}
+
+/* Access is the kernel's to give. We only see to it that a stopped counter holds the total. */
+static void owner_grant(struct pmuraw_claim *claim)
+{
+	struct x86_pmu *pmu = pmu_of(claim->cpu);
+	struct pmuraw_counter *counter;
+
+	if (claim->counting)
+		return;
+	for_each_counter(counter, claim)
+		if (!select_is_enabled(counter->count.index,
+				       pmuraw_select_read(pmu, counter->count.index)))
+			pmuraw_counter_load(claim, counter);
+}
+
+static void owner_revoke(struct pmuraw_claim *claim)
+{
+}
+
+static void refresh_here(void *argument)
+{
+	struct pmuraw_cpu *cpu = argument;
+
+	cpu->info.flags &= ~PMURAW_CPUF_RDPMC;
+	if (pmuraw_hw_rdpmc_granted())
+		cpu->info.flags |= PMURAW_CPUF_RDPMC;
+	pmuraw_ibs_refresh(pmu_of(cpu));
+}
+
+static void owner_refresh(struct pmuraw_cpu *cpu)
+{
+	cpu->info.pebs_why = pmuraw_pebs_why(pmu_of(cpu));
+	if (cpu->online)
+		pmuraw_on_cpu(cpu, refresh_here, cpu);
+}
+
+const struct pmuraw_mode pmuraw_owner_mode = {
+	.id = PMURAW_IOC_MODE_OWNER,
+	.stops_for_idle = true,
+	.encode = pmuraw_encode,
+	.reserve = pmuraw_reserve,
+	.release = pmuraw_release,
+	.start = owner_start,
+	.fold = owner_fold,
+	.check = owner_check,
+	.stop = owner_stop,
+	.grant = owner_grant,
+	.revoke = owner_revoke,
+	.refresh = owner_refresh,
+	.exclude_others = pmuraw_sequence_exclude,
+	.readmit_others = pmuraw_sequence_readmit,
+};

@@ -1,0 +1,248 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Whether PEBS can be used, and the memory for a claim that does. */
+#include <linux/slab.h>
+
+#include "x86/pebs.h"
+
+#define GROUP_FLAGS (PMURAW_CF_PEBS_MEMORY | PMURAW_CF_PEBS_GPRS | PMURAW_CF_PEBS_XMM)
+#define NEEDS_OWN_INTERRUPT (PMURAW_CF_FREQUENCY | PMURAW_CF_USER_CHAIN | PMURAW_CF_KERNEL_CHAIN)
+
+#define BASIC_GROUP_BYTES 32
+#define MEMORY_GROUP_BYTES 32
+#define GPR_GROUP_BYTES 144
+#define XMM_GROUP_BYTES 256
+/* The records start here, after the area that describes them. */
+#define RECORDS_OFFSET 512
+/* For each counter, room for records that come between the threshold and its interrupt. */
+#define SPARE_RECORDS 8
+
+static u64 capable_counters(const struct x86_pmu *pmu)
+{
+	if (pebs_format(pmu) == 0)
+		return BIT_ULL(0);
+	if (pebs_format(pmu) < FIRST_ADAPTIVE_FORMAT)
+		return GENMASK_ULL(3, 0);
+	if (!pebs_is_adaptive(pmu))
+		return GENMASK_ULL(7, 0);
+	return pebs_format(pmu) == 4 ? ~GENMASK_ULL(FIRST_FIXED - 1, 8) : U64_MAX;
+}
+
+static enum pmuraw_why probe(struct x86_pmu *pmu)
+{
+	struct pmuraw_ioc_cpu *info = &pmu->cpu->info;
+	u64 value;
+
+	if (info->pebs_why)
+		return info->pebs_why;
+	info->pebs_counters = info->implemented & capable_counters(pmu);
+	if (info->why)
+		return info->why;
+	if (!(pmuraw_params.units & PMURAW_UNIT_PEBS))
+		return PMURAW_WHY_UNIT_EXCLUDED;
+	if (!info->interrupt)
+		return PMURAW_WHY_NO_INTERRUPT;
+
+	if (!pmuraw_msr_try_read(REG_DS_AREA, &value) ||
+	    !pmuraw_msr_try_read(REG_PEBS_ENABLE, &value) ||
+	    (pebs_is_adaptive(pmu) && !pmuraw_msr_try_read(REG_PEBS_DATA_CFG, &value)))
+		return pmu->virtual ? PMURAW_WHY_HYPERVISOR : PMURAW_WHY_BROKEN_REGISTER;
+
+	/* The CPU writes records through the user's page tables too, which would lack ours. */
+	return pmuraw_hw_page_tables_isolated() ? PMURAW_WHY_PEBS_ISOLATION : PMURAW_WHY_NONE;
+}
+
+void pmuraw_pebs_probe(struct x86_pmu *pmu)
+{
+	pmu->pebs_why = probe(pmu);
+	pmu->cpu->info.pebs_why = pmu->pebs_why;
+}
+
+enum pmuraw_why pmuraw_pebs_why(const struct x86_pmu *pmu)
+{
+	if (pmu->pebs_why)
+		return pmu->pebs_why;
+	return pmuraw_kvm_is_loaded() ? PMURAW_WHY_PEBS_KVM : PMURAW_WHY_NONE;
+}
+
+static int check_usable(const struct x86_pmu *pmu, struct pmuraw_ioc_error *error)
+{
+	enum pmuraw_why why = pmuraw_pebs_why(pmu);
+
+	if (!why)
+		return 0;
+	return pmuraw_fail(error, -ENODEV, why,
+			   why == PMURAW_WHY_PEBS_FORMAT ? pebs_format(pmu) : 0);
+}
+
+static u32 available_groups(const struct x86_pmu *pmu)
+{
+	if (pebs_is_adaptive(pmu))
+		return GROUP_FLAGS;
+	if (pebs_format(pmu) >= FIRST_ADAPTIVE_FORMAT)
+		return 0;
+	return PMURAW_CF_PEBS_GPRS | (pebs_format(pmu) ? PMURAW_CF_PEBS_MEMORY : 0);
+}
+
+/* A record that waits needs its own time stamp, and a task switch that is seen at once. */
+static bool can_wait(const struct x86_pmu *pmu, const struct pmuraw_ioc_counter *request)
+{
+	return pebs_format(pmu) >= 3 && !(request->flags & NEEDS_OWN_INTERRUPT) &&
+	       !pmuraw_params.trace;
+}
+
+int pmuraw_pebs_check(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
+		      struct pmuraw_ioc_error *error)
+{
+	const struct pmuraw_ioc_counter *request = &counter->request;
+	const struct x86_pmu *pmu = pmu_of(claim->cpu);
+	u32 groups = request->flags & GROUP_FLAGS;
+	int err;
+
+	if (!is_precise(counter))
+		return groups ? pmuraw_fail(error, -EINVAL, PMURAW_WHY_FLAGS, groups) : 0;
+
+	err = check_usable(pmu, error);
+	if (err)
+		return err;
+	if (groups & ~available_groups(pmu))
+		return pmuraw_fail(error, -EOPNOTSUPP, PMURAW_WHY_PEBS_FEATURE,
+				   groups & ~available_groups(pmu));
+	if (request->pebs_records > PMURAW_MAX_PEBS_RECORDS)
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, PMURAW_MAX_PEBS_RECORDS);
+	if (request->pebs_records > 1 && !can_wait(pmu, request))
+		return pmuraw_fail(error, -EOPNOTSUPP, PMURAW_WHY_PEBS_FEATURE, 0);
+	if (request->period > S32_MAX)
+		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, S32_MAX);
+	return 0;
+}
+
+static u32 record_size(const struct x86_pmu *pmu, u64 groups)
+{
+	static const u8 fixed_sizes[FIRST_ADAPTIVE_FORMAT] = { 144, 176, 192, 200 };
+
+	if (pebs_format(pmu) < FIRST_ADAPTIVE_FORMAT)
+		return fixed_sizes[pebs_format(pmu)];
+	return BASIC_GROUP_BYTES + (groups & PEBS_GROUP_MEMORY ? MEMORY_GROUP_BYTES : 0) +
+	       (groups & PEBS_GROUP_GPRS ? GPR_GROUP_BYTES : 0) +
+	       (groups & PEBS_GROUP_XMM ? XMM_GROUP_BYTES : 0);
+}
+
+/* The events share the buffer: each gets the groups of all, and the shortest wait. */
+static void plan(const struct x86_pmu *pmu, struct x86_pebs *pebs)
+{
+	const struct pmuraw_counter *counter;
+	u32 flags = 0;
+
+	pebs->batch = PMURAW_MAX_PEBS_RECORDS;
+	for_each_counter(counter, pebs->claim) {
+		if (!is_precise(counter))
+			continue;
+		flags |= counter->request.flags;
+		pebs->counters |= BIT_ULL(counter->count.index);
+		pebs->batch = clamp(counter->request.pebs_records, 1U, pebs->batch);
+	}
+
+	if (pebs_is_adaptive(pmu))
+		pebs->groups = (flags & PMURAW_CF_PEBS_MEMORY ? PEBS_GROUP_MEMORY : 0) |
+			       (flags & PMURAW_CF_PEBS_GPRS ? PEBS_GROUP_GPRS : 0) |
+			       (flags & PMURAW_CF_PEBS_XMM ? PEBS_GROUP_XMM : 0);
+	pebs->record_size = record_size(pmu, pebs->groups);
+	pebs->capacity = pebs->batch + SPARE_RECORDS * hweight64(pebs->counters);
+}
+
+/* From the direct map, which every address space has, with its accessed and dirty bits set. */
+static bool allocate(struct x86_pebs *pebs, int node)
+{
+	struct page *pages;
+
+	BUILD_BUG_ON(sizeof(*pebs->area) > RECORDS_OFFSET);
+	pebs->order = get_order(RECORDS_OFFSET + pebs->capacity * pebs->record_size);
+	pages = alloc_pages_node(node, GFP_KERNEL_ACCOUNT | __GFP_ZERO | __GFP_NOWARN, pebs->order);
+	if (!pages)
+		return false;
+
+	pebs->area = page_address(pages);
+	pebs->records = (void *)pebs->area + RECORDS_OFFSET;
+	pebs->area->base = (unsigned long)pebs->records;
+	pebs->area->index = pebs->area->base;
+	pebs->area->end = pebs->area->base + pebs->capacity * pebs->record_size;
+	pebs->area->threshold = pebs->area->base + pebs->batch * pebs->record_size;
+	return true;
+}
+
+struct handover {
+	struct x86_pmu *pmu;
+	struct x86_pebs *pebs;
+	bool refused;
+};
+
+static void hand_over(void *argument)
+{
+	struct handover *handover = argument;
+	struct x86_pmu *pmu = handover->pmu;
+
+	handover->refused = handover->pebs && pmu->cpu->online && pmuraw_msr_read(REG_PEBS_ENABLE);
+	if (!handover->refused)
+		WRITE_ONCE(pmu->pebs, handover->pebs);
+}
+
+static void destroy(struct x86_pebs *pebs)
+{
+	free_pages((unsigned long)pebs->area, pebs->order);
+	kfree(pebs);
+}
+
+static bool wants_pebs(const struct pmuraw_claim *claim)
+{
+	const struct pmuraw_counter *counter;
+
+	for_each_counter(counter, claim)
+		if (is_precise(counter))
+			return true;
+	return false;
+}
+
+/* After the claim's events have been placed. */
+int pmuraw_pebs_reserve(struct pmuraw_claim *claim, struct pmuraw_ioc_error *error)
+{
+	struct handover handover = { .pmu = pmu_of(claim->cpu) };
+	int err, node = cpu_to_node(claim->cpu->id);
+
+	if (!wants_pebs(claim))
+		return 0;
+
+	error->item = -1;
+	err = check_usable(handover.pmu, error);
+	if (err)
+		return err;
+	if (handover.pmu->pebs)
+		return pmuraw_fail(error, -EBUSY, PMURAW_WHY_PEBS_BUSY, 0);
+
+	handover.pebs = kzalloc_node(sizeof(*handover.pebs), GFP_KERNEL_ACCOUNT, node);
+	if (!handover.pebs)
+		return -ENOMEM;
+	handover.pebs->claim = claim;
+	plan(handover.pmu, handover.pebs);
+	if (!allocate(handover.pebs, node)) {
+		kfree(handover.pebs);
+		return -ENOMEM;
+	}
+
+	pmuraw_on_cpu(claim->cpu, hand_over, &handover);
+	if (!handover.refused)
+		return 0;
+	destroy(handover.pebs);
+	return pmuraw_fail(error, -EBUSY, PMURAW_WHY_PEBS_BUSY, 0);
+}
+
+/* The claim has stopped, so the hardware no longer knows the memory. */
+void pmuraw_pebs_release(struct pmuraw_claim *claim)
+{
+	struct handover handover = { .pmu = pmu_of(claim->cpu) };
+	struct x86_pebs *pebs = handover.pmu->pebs;
+
+	if (!uses_pebs(handover.pmu, claim))
+		return;
+	pmuraw_on_cpu(claim->cpu, hand_over, &handover);
+	destroy(pebs);
+}

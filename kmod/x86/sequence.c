@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Which registers a sequence may touch on x86, and how the PMU is kept safe from it. */
+#include "core/permission.h"
+#include "x86/ibs.h"
+#include "x86/pebs.h"
+
+#define PSEUDO_KIND 0xf0000000U
+#define PSEUDO_CPUID PMURAW_X86_CPUID(0, 0, 0)
+#define PSEUDO_RDPMC PMURAW_X86_RDPMC(0)
+/* The bits of PMURAW_X86_CPUID() that its arguments can set. */
+#define CPUID_ARGUMENTS 0x03ffff01U
+
+static u64 fixed_control_mask(const struct x86_pmu *pmu)
+{
+	u64 field = FIXED_OS | FIXED_USR | FIXED_PMI, mask = 0;
+	unsigned int index;
+
+	if (pmu->event_bits & SELECT_ANY_THREAD)
+		field |= FIXED_ANY_THREAD;
+	for_each_bit(index, pmu->sequence_counters & ~GENERAL_COUNTERS)
+		mask |= field << fixed_shift(index);
+	return mask;
+}
+
+/* Intel's general counters also answer to their first numbers, which take 32 bits and extend them. */
+static bool is_alias(const struct x86_pmu *pmu, u32 reg, unsigned int index, u32 first)
+{
+	return !pmu->amd && index < 8 && reg == first + index;
+}
+
+static struct permission counter_permission(const struct x86_pmu *pmu, u32 reg)
+{
+	bool full = pmu->cpu->info.flags & PMURAW_CPUF_FULL_WRITES;
+	unsigned int index;
+
+	for_each_bit(index, pmu->cpu->info.usable) {
+		bool ours = pmu->sequence_counters & BIT_ULL(index);
+		bool fixed = is_fixed(index);
+
+		if (reg == PMURAW_X86_RDPMC(index))
+			return read_only;
+		if (reg == count_register(pmu, index) || is_alias(pmu, reg, index, REG_PMC0) ||
+		    (full && is_alias(pmu, reg, index, REG_A_PMC0)) ||
+		    (fixed && index - FIRST_FIXED < 4 &&
+		     reg == REG_FIXED_CTR0 + index - FIRST_FIXED))
+			return ours ? read_write(width_mask(pmu, index)) : read_only;
+		if (!fixed && (reg == select_register(pmu, index) ||
+			       is_alias(pmu, reg, index, REG_PERFEVTSEL0)))
+			return ours ? read_write(pmu->event_bits | SELECT_CONTROL) : read_only;
+	}
+	return denied;
+}
+
+static struct permission global_permission(const struct x86_pmu *pmu, u32 reg)
+{
+	const struct x86_layout *layout = &pmu->layout;
+
+	if (!layout->control || !reg)
+		return denied;
+	if (reg == REG_FIXED_CTR_CTRL && pmu->cpu->info.usable & ~GENERAL_COUNTERS)
+		return read_write(fixed_control_mask(pmu));
+	if (reg == layout->control)
+		return read_write(pmu->sequence_counters);
+	if (reg == layout->status)
+		return read_only;
+	if (reg == layout->status_clear || reg == layout->status_set)
+		return (struct permission){ .writable = true,
+					    .write_mask = pmu->sequence_counters };
+	return denied;
+}
+
+/* These may be absent, and hold addresses or arm a write to memory. */
+static bool is_for_display(const struct x86_pmu *pmu, u32 reg)
+{
+	const struct pmuraw_cpu *cpu = pmu->cpu;
+
+	if (pmu->amd)
+		return (cpu->ibs_op || cpu->ibs_fetch) && reg >= REG_IBS_FETCH_CTL &&
+		       reg <= REG_IBS_OP_DATA4;
+	if (!cpu->mode)
+		return false;
+	if (reg == REG_DS_AREA || reg == REG_PEBS_ENABLE || reg == REG_PEBS_DATA_CFG)
+		return pmuraw_params.units & PMURAW_UNIT_PEBS;
+	return reg == REG_GLOBAL_INUSE || pmuraw_extra_index(reg) >= 0;
+}
+
+struct trial {
+	u32 msr;
+	bool exists;
+};
+
+static void try_here(void *argument)
+{
+	struct trial *trial = argument;
+	u64 value;
+
+	trial->exists = pmuraw_msr_try_read(trial->msr, &value);
+}
+
+static bool exists(struct pmuraw_cpu *cpu, u32 reg)
+{
+	struct trial trial = { .msr = reg };
+
+	if ((reg & PSEUDO_KIND) == PSEUDO_CPUID || (reg & PSEUDO_KIND) == PSEUDO_RDPMC)
+		return true;
+	pmuraw_on_cpu(cpu, try_here, &trial);
+	return trial.exists;
+}
+
+static struct permission permission_for(struct pmuraw_cpu *cpu, u32 reg)
+{
+	const struct x86_pmu *pmu = pmu_of(cpu);
+	struct permission permission = denied;
+	unsigned int i;
+
+	if (cpu->mode)
+		permission = counter_permission(pmu, reg);
+	if (cpu->mode && !permission.readable)
+		permission = global_permission(pmu, reg);
+	if ((reg & ~CPUID_ARGUMENTS) == PSEUDO_CPUID || is_for_display(pmu, reg))
+		permission = read_only;
+	for (i = 0; i < cpu->info.nr_id_regs; i++)
+		if (cpu->info.id_regs[i].reg == reg)
+			permission = read_only;
+	return !permission.readable || exists(cpu, reg) ? permission : denied;
+}
+
+int pmuraw_arch_check_access(struct pmuraw_cpu *cpu, const struct pmuraw_ioc_op *op,
+			     struct pmuraw_sequence_check *check, struct pmuraw_ioc_error *error)
+{
+	return check_permission(cpu, op, permission_for(cpu, op->reg), error);
+}
+
+int pmuraw_sequence_exclude(struct pmuraw_cpu *cpu, struct pmuraw_ioc_error *error)
+{
+	struct x86_pmu *pmu = pmu_of(cpu);
+	int err = pmuraw_lock_out_perf(pmu, error);
+
+	if (!err)
+		pmu->sequence_counters = cpu->info.usable & ~pmuraw_foreign_counters(cpu);
+	pmu->sequence_fault = 0;
+	return err;
+}
+
+int pmuraw_sequence_readmit(struct pmuraw_cpu *cpu, struct pmuraw_ioc_error *error)
+{
+	struct x86_pmu *pmu = pmu_of(cpu);
+
+	pmu->sequence_counters = 0;
+	pmuraw_readmit_perf();
+	if (!pmu->sequence_fault)
+		return 0;
+	error->item = -1;
+	return pmuraw_fail(error, -EIO, PMURAW_WHY_BROKEN_REGISTER, pmu->sequence_fault);
+}
+
+static void clear_selects(const struct x86_pmu *pmu)
+{
+	unsigned int index;
+
+	for_each_bit(index, pmu->sequence_counters)
+		pmuraw_select_write(pmu, index, 0);
+}
+
+/* Claims stop as they do for a suspend, which also disarms PEBS. */
+void pmuraw_arch_sequence_begin(struct pmuraw_cpu *cpu, bool writes)
+{
+	struct x86_pmu *pmu = pmu_of(cpu);
+
+	if (!writes)
+		return;
+
+	pmuraw_claims_sleep(cpu, true);
+	pmu->before_sequence.lvt = pmuraw_hw_apic_read(LVT_COUNTERS);
+	pmuraw_lvt_write(pmu->before_sequence.lvt | LVT_MASKED);
+	pmuraw_save_counters(pmu, &pmu->before_sequence, pmu->sequence_counters);
+	clear_selects(pmu);
+}
+
+void pmuraw_arch_sequence_end(struct pmuraw_cpu *cpu, bool writes)
+{
+	struct x86_pmu *pmu = pmu_of(cpu);
+
+	if (!writes)
+		return;
+
+	clear_selects(pmu);
+	pmuraw_restore_counters(pmu, &pmu->before_sequence, pmu->sequence_counters);
+	pmuraw_lvt_write(pmu->before_sequence.lvt);
+	pmuraw_claims_sleep(cpu, false);
+}
+
+static u64 read_register(u32 reg)
+{
+	u32 regs[4], index = reg & ~PSEUDO_KIND;
+
+	if ((reg & PSEUDO_KIND) == PSEUDO_RDPMC)
+		return pmuraw_hw_rdpmc(is_fixed(index) ? RDPMC_FIXED | (index - FIRST_FIXED) :
+							 index);
+	if ((reg & PSEUDO_KIND) != PSEUDO_CPUID)
+		return pmuraw_msr_read(reg);
+
+	pmuraw_hw_cpuid(index >> 24 << 30 | (index >> 16 & 0xff), index >> 8 & 0xff, regs);
+	return reg & 1 ? (u64)regs[EDX] << 32 | regs[ECX] : (u64)regs[EBX] << 32 | regs[EAX];
+}
+
+/* Firmware's counters keep their bits in the registers that they share with ours. */
+static void write_register(u32 reg, u64 value)
+{
+	struct x86_pmu *pmu = this_cpu_ptr(pmuraw_pmus);
+
+	if (pmu->sequence_counters != pmu->cpu->info.implemented) {
+		if (reg == pmu->layout.control)
+			value |= pmuraw_msr_read(reg) & ~pmu->sequence_counters;
+		if (reg == REG_FIXED_CTR_CTRL)
+			value |= pmuraw_msr_read(reg) & ~fixed_control_mask(pmu);
+	}
+	if (!pmuraw_msr_try_write(reg, value))
+		pmu->sequence_fault = reg;
+}
+
+void pmuraw_arch_execute(struct pmuraw_ioc_op *op)
+{
+	u32 ignored[4];
+
+	switch (op->code) {
+	case PMURAW_IOC_OP_READ:
+		op->value = read_register(op->reg);
+		break;
+	case PMURAW_IOC_OP_WRITE:
+		write_register(op->reg, op->value);
+		break;
+	case PMURAW_IOC_OP_ISB:
+		pmuraw_hw_cpuid(0, 0, ignored);
+		break;
+	case PMURAW_IOC_OP_DSB:
+		asm volatile("mfence" : : : "memory");
+		break;
+	}
+}
+
+/* In a guest, each of the two leaves for the hypervisor. */
+void pmuraw_arch_execute_sample(struct pmuraw_cpu *cpu)
+{
+	read_register(PSEUDO_CPUID);
+	if (cpu->mode)
+		pmuraw_msr_read(count_register(pmu_of(cpu), __ffs64(cpu->info.usable)));
+}
+
+void pmuraw_arch_spin(u64 iterations)
+{
+	asm volatile("1: dec %0\n\tjnz 1b" : "+r"(iterations) : : "cc");
+}
