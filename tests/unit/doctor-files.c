@@ -1,0 +1,339 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* pmuraw doctor on files: configurations, trees, modules and lists of symbols. */
+#include "fuzz/doctor.h"
+#include "support/findings.h"
+#include "support/fixture.h"
+#include "unit/mutate.h"
+
+#define CORPUS "../shared/corpus"
+#define HEADING "# Automatically generated file; DO NOT EDIT.\n"
+#define HEALTHY                                                                    \
+	HEADING "# Linux/arm64 6.1.0 Kernel Configuration\nCONFIG_PERF_EVENTS=y\n" \
+		"CONFIG_ARM_PMU=y\nCONFIG_MODULES=y\nCONFIG_MODULE_UNLOAD=y\nCONFIG_TRACEPOINTS=y\n"
+#define SYMVERS                                                 \
+	"0x00000011\tmodule_layout\tvmlinux\tEXPORT_SYMBOL\t\n" \
+	"0x00000022\tneeded\tvmlinux\tEXPORT_SYMBOL_GPL\t\n"
+
+static void put(const char *name, const char *text)
+{
+	FILE *file = fopen(phrase("%s/%s", scratch_directory(), name), "we");
+
+	assert_non_null(file);
+	fputs(text, file);
+	assert_int_equal(fclose(file), 0);
+}
+
+static json_t *doctor(int status, const char *arguments)
+{
+	return shell_json(status, "cd %s && pmuraw doctor --json %s", scratch_directory(),
+			  arguments);
+}
+
+static const char *refusal(const char *arguments)
+{
+	return shell(2, "cd %s && pmuraw doctor %s 2>&1", scratch_directory(), arguments);
+}
+
+static json_t *of_config(int status, const char *text)
+{
+	put("config", text);
+	return doctor(status, "--config config");
+}
+
+TEST(doctor_files, a_config_says_what_is_off)
+{
+	assert_answers(of_config(0, HEALTHY), "possible possible, possible possible, possible no");
+	assert_problems(of_config(1, HEALTHY "# CONFIG_PERF_EVENTS is not set\n"),
+			"error kernel perf-events-off");
+	assert_problems(of_config(1, HEALTHY "CONFIG_ARM_PMU=n\r\n"), "error kernel arm-pmu-off");
+	assert_problems(of_config(1, HEADING "CONFIG_PERF_EVENTS=y\nCONFIG_ARM_PMU=y\n"),
+			"error kernel modules-off");
+	/* The same lines are not a whole kernel without the heading. */
+	assert_problems(of_config(0, "CONFIG_PERF_EVENTS=y\nCONFIG_ARM_PMU=y\n"), "");
+	assert_problems(of_config(0, "CONFIG_X86_64=y\n# CONFIG_PERF_EVENTS is not set\n"), "");
+	assert_contains(finding_says(of_config(0, "CONFIG_NET=y\nCONFIG_ARM_PMU = y\n"),
+				     "config-bad-lines", "evidence"),
+			"line 2");
+}
+
+TEST(doctor_files, an_option_that_does_not_exist_gets_the_real_one)
+{
+	static const char *const cases[][2] = {
+		{ "CONFIG_PEBS=y", "CONFIG_PERF_EVENTS=y" },
+		{ "CONFIG_PERF_EVENTS_INTEL_PEBS=y", "CONFIG_ARM_SPE_PMU=y" },
+		{ "CONFIG_PERF_CGROUPS=y", "CONFIG_CGROUP_PERF=y" },
+		{ "CONFIG_PERF_EVENTS_INTEL_POWER=m", "CONFIG_PERF_EVENTS_INTEL_RAPL" },
+		{ "CONFIG_X86_64=y\nCONFIG_HW_PERF_EVENTS=y", "On x86" },
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++)
+		assert_contains(finding_says(of_config(0, cases[i][0]), "option-nonexistent",
+					     "fix"),
+				cases[i][1]);
+}
+
+TEST(doctor_files, wanted_options_are_held_against_the_build)
+{
+	json_t *result;
+
+	put("config", HEALTHY "CONFIG_BASE=0x10\n");
+	put("wanted", "CONFIG_ARM_PMU=y\n# CONFIG_KASAN is not set\nCONFIG_BASE=16\n");
+	assert_problems(doctor(0, "--config config --expect wanted"), "");
+
+	put("wanted", "CONFIG_CGROUP_PERF=y\n# CONFIG_MODULES is not set\nCONFIG_PEBS=y\n");
+	result = doctor(1, "--config config --expect - <wanted");
+	assert_problems(
+		result,
+		"error kernel option-not-reached, error kernel option-not-reached, error kernel option-nonexistent");
+	assert_contains(finding_says(result, "option-not-reached", "fix"), "CONFIG_CGROUPS=y");
+
+	put("config", "CONFIG_NET=y\n");
+	put("wanted", "CONFIG_ARM_PMU=y\n");
+	assert_problems(doctor(0, "--config config --expect wanted"),
+			"warning kernel option-unknown");
+}
+
+TEST(doctor_files, the_corpus_of_configs)
+{
+	static const char *const cases[][4] = {
+		{ "android-4.4.192.config.gz", "full", "warning kernel kernel-too-old",
+		  "no possible, no possible, no no" },
+		{ "debian12-6.1-cloud-arm64.config", "full", "",
+		  "possible possible, possible possible, possible possible" },
+		{ "gki_defconfig-6.1-samsung", "defconfig", "",
+		  "possible possible, possible possible, possible no" },
+		{ "pixel4-floral_defconfig", "defconfig", "",
+		  "possible possible, possible possible, possible no" },
+		{ "pixel6-slider_gki.fragment", "fragment", "",
+		  "unknown unknown, unknown unknown, unknown unknown" },
+		{ "pixel7-5.10.157-custom.config", "full", "",
+		  "possible possible, possible possible, possible no" },
+	};
+
+	if (access(CORPUS, R_OK)) {
+		print_message(CORPUS " is not there\n");
+		skip();
+	}
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		json_t *result = shell_json(0, "pmuraw doctor -j --config - <" CORPUS "/kconfig/%s",
+					    cases[i][0]);
+
+		assert_string_equal(string_at(result, "config.kind"), cases[i][1]);
+		assert_problems(result, cases[i][2]);
+		assert_answers(result, cases[i][3]);
+	}
+}
+
+#define PMU(rest) "pmu { compatible = \"arm,armv8-pmuv3\"; " rest " };"
+#define CORE_PMU(core, partition)                                                                 \
+	"pmu-" core " { compatible = \"arm,cortex-" core "-pmu\"; interrupts = <1 7 4 " partition \
+	">; };"
+#define SPE(rest) "spe { compatible = \"arm,statistical-profiling-extension-v1\"; " rest " };"
+
+/* A little core and a big one. */
+static void make_tree(int cells, const char *nodes)
+{
+	put("tree.dts",
+	    phrase("/dts-v1/; / { compatible = \"board\"; interrupt-parent = <&gic>; cpus {"
+		   "c0: cpu@0 { device_type = \"cpu\"; compatible = \"arm,cortex-a55\"; };"
+		   "c1: cpu@100 { device_type = \"cpu\"; compatible = \"arm,cortex-x1\"; }; };"
+		   "gic: gic { compatible = \"arm,gic-v3\"; interrupt-controller; #interrupt-cells = <%d>;"
+		   "ppi-partitions { little: p0 { affinity = <&c0>; }; big: p1 { affinity = <&c1>; }; }; };"
+		   "power { compatible = \"google,gs101-pmu\"; }; %s };\n",
+		   cells, nodes));
+	shell(0, "cd %s && dtc -q -o tree.dtb tree.dts", scratch_directory());
+}
+
+TEST(doctor_files, trees)
+{
+#define GOOD_SPE SPE("interrupts = <1 5 4 &big>;")
+	static const struct {
+		int status;
+		const char *nodes, *problems;
+	} cases[] = {
+		{ 0, CORE_PMU("a55", "&little") CORE_PMU("x1", "&big") GOOD_SPE, "" },
+		{ 0, PMU("interrupts = <1 7 0xff04 0>;"), "warning firmware spe-node-missing" },
+		{ 0, PMU("interrupts-extended = <&gic 1 7 4 0>;") GOOD_SPE, "" },
+		{ 0,
+		  PMU("interrupts = <0 16 4 0>, <0 17 4 0>; interrupt-affinity = <&c1 &c0>;")
+			  GOOD_SPE,
+		  "" },
+		{ 0, PMU("interrupts = <0 16 4 0>, <0 17 4 0>;") GOOD_SPE,
+		  "warning firmware node-no-affinity" },
+		{ 1,
+		  PMU("interrupts = <0 16 4 0>, <0 17 4 0>; interrupt-affinity = <&c0 &gic>;")
+			  GOOD_SPE,
+		  "error firmware node-bad-interrupt, warning firmware pmu-node-partial" },
+		{ 0, CORE_PMU("x1", "&big") GOOD_SPE, "warning firmware pmu-node-partial" },
+		{ 0, CORE_PMU("a55", "0") GOOD_SPE, "warning firmware node-other-core" },
+		{ 1, PMU("interrupts = <1 23 4 0>;") GOOD_SPE,
+		  "error firmware node-bad-interrupt" },
+		{ 1, PMU("interrupts = <1 7 4>;") GOOD_SPE, "error firmware node-bad-interrupt" },
+		{ 1, PMU("") GOOD_SPE, "error firmware node-no-interrupt" },
+		{ 1, PMU("status = \"disabled\";") GOOD_SPE, "error firmware pmu-node-disabled" },
+		{ 1, GOOD_SPE, "error firmware pmu-node-missing" },
+		{ 0, PMU("interrupts = <1 7 4 0>;") SPE("interrupts = <1 5 4 0>;"),
+		  "warning firmware node-spe-without-spe" },
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		make_tree(4, cases[i].nodes);
+		assert_problems(doctor(cases[i].status, "--dtb tree.dtb"), cases[i].problems);
+	}
+}
+
+TEST(doctor_files, a_pasted_node_mends_the_tree)
+{
+	static const char *const cases[][2] = {
+		{ "", "pmu-node-missing" },
+		{ PMU("interrupts = <1 7 4>; status = \"disabled\";"), "pmu-node-disabled" },
+		{ PMU("interrupts = <0 16 4>, <0 17 4>;"), "node-no-affinity" },
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		make_tree(3, cases[i][0]);
+		put("fix", finding_says(doctor(i < 2, "--dtb tree.dtb"), cases[i][1], "fix"));
+		shell(0, "cd %s && grep -hv '^# ' tree.dts fix | dtc -q -o tree.dtb",
+		      scratch_directory());
+		assert_problems(doctor(0, "--dtb tree.dtb"), "warning firmware spe-node-missing");
+	}
+}
+
+TEST(doctor_files, an_image_may_hold_several_trees)
+{
+	make_tree(3, PMU("interrupts = <1 5 4>;"));
+	shell(0,
+	      "cd %s && { printf odd; cat tree.dtb tree.dtb; } >dtb.img && head -c 200 tree.dtb >short",
+	      scratch_directory());
+	assert_int_equal(
+		integer_at(doctor(0, "--dtb dtb.img"), "trees.1.nodes.0.interrupts.0.number"), 5);
+	assert_contains(refusal("--dtb short"), "200 are there");
+	assert_contains(refusal("--dtb tree.dts"), "dtc -O dtb");
+}
+
+static void make_module(const char *license)
+{
+	put("module.c",
+	    phrase("#define IN(name) __attribute__((used, section(name), aligned(1)))\n"
+		   "static const char info[] IN(\".modinfo\") = \"name=m\\0license=%s\\0vermagic=6.1 SMP modversions\";\n"
+		   "static const struct { long crc; char name[56]; } versions[] IN(\"__versions\") =\n"
+		   "{ { 0x11, \"module_layout\" }, { 0x22, \"needed\" } };\n"
+		   "void needed(void), optional(void) __attribute__((weak));\n"
+		   "void init_module(void) { needed(); optional(); }\n",
+		   license));
+	shell(0, "cd %s && cc -fno-pic -c -o module.ko module.c", scratch_directory());
+}
+
+static json_t *against(int status, const char *symvers)
+{
+	put("symvers", symvers);
+	return doctor(status, "--module module.ko --symvers symvers");
+}
+
+TEST(doctor_files, a_module_is_held_against_exports)
+{
+#define LAYOUT "0x11 module_layout vmlinux EXPORT_SYMBOL\n"
+	make_module("GPL");
+	assert_problems(against(1, LAYOUT), "error driver module-unknown-symbol");
+	assert_problems(against(1, LAYOUT "0x23 needed vmlinux EXPORT_SYMBOL\n"),
+			"error driver module-symbol-version");
+	assert_problems(against(1, LAYOUT "0x22 needed vmlinux EXPORT_SYMBOL SPACE\n"),
+			"error driver module-namespace");
+	assert_string_equal(
+		string_at(against(0, "[abi_symbol_list]\n# all\n  module_layout\n  needed\n"),
+			  "loads"),
+		"probably");
+	assert_string_equal(string_at(against(0, SYMVERS), "loads"), "yes");
+
+	shell(0, "cd %s && xz -kf module.ko && gzip -kf module.ko", scratch_directory());
+	assert_string_equal(
+		string_at(doctor(0, "--module module.ko.xz --symvers symvers"), "loads"), "yes");
+	assert_string_equal(
+		string_at(doctor(0, "--module - --symvers symvers <module.ko.gz"), "loads"), "yes");
+
+	put("config", HEALTHY "CONFIG_SMP=y\nCONFIG_MODVERSIONS=y\n");
+	assert_contains(
+		finding_says(doctor(1, "--module module.ko --symvers symvers --config config"),
+			     "module-vermagic", "evidence"),
+		"CONFIG_MODULE_UNLOAD on");
+	make_module("Proprietary");
+	assert_problems(against(1, SYMVERS), "error driver module-license");
+}
+
+TEST(doctor_files, bad_input_is_refused_with_a_reason)
+{
+	make_module("GPL");
+	put("prose", "Dear reader\n");
+	put("future", "{\"format\": \"pmuraw-doctor-bundle\", \"version\": 2}");
+	put("own", "0x1 mine drivers/mine EXPORT_SYMBOL\n");
+	assert_contains(refusal("--config prose"), "no CONFIG_ line");
+	assert_contains(refusal("--config absent"), "absent: No such file");
+	assert_contains(refusal("--dtb prose"), "no device tree");
+	assert_contains(refusal("--module prose"), "no ELF file");
+	assert_contains(refusal("--module module.ko --symvers prose"), "line 1");
+	assert_contains(refusal("--module module.ko --symvers own"), "a module's own");
+	assert_contains(refusal("--symvers own"), "add --module");
+	assert_contains(refusal("--from prose"), "line 1");
+	assert_contains(refusal("--from future"), "version 2");
+	assert_contains(refusal("--config - --expect -"), "only one file");
+}
+
+TEST(doctor_files, this_machines_bundle_gives_the_same_findings)
+{
+	shell(0,
+	      "cd %s; pmuraw doctor --save bundle >live 2>err; status=$?; pmuraw doctor --from bundle >again; "
+	      "[ $? = $status ] && [ $status -le 1 ] && cmp live again && grep -q Counting live && grep -q 'may hold' err",
+	      scratch_directory());
+}
+
+TEST(doctor_properties, configs)
+{
+	try_mutations(&(struct grammar){
+		try_kconfig,
+		"CONFIG_CMDLINE=\"a \\\" b\"\n# CONFIG_PERF_EVENTS is not set",
+		{ "", "\n", "#", "=", "\"", "\\", " ", "y", "CONFIG_", "CONFIG_PEBS=m\n", HEADING,
+		  "\033", "# Linux/x86 4.4 Kernel Configuration\n" } });
+}
+
+TEST(doctor_properties, symbol_lists)
+{
+	try_mutations(&(struct grammar){ try_symvers,
+					 SYMVERS,
+					 { "", "\n", "\t", "#", "0", "x", "[abi_symbol_list]\n",
+					   "printk", "EXPORT_SYMBOL" } });
+}
+
+/* A few bytes are overwritten, and now and then the end is cut off. */
+static void try_damage(bool (*try)(const char *bytes, size_t size), const char *name)
+{
+	enum { ROUNDS = 3000 };
+	size_t size, accepted = 0;
+	char *sample = read_binary_file(phrase("%s/%s", scratch_directory(), name), 1 << 20, &size);
+	unsigned int seed = 1;
+
+	assert_true(sample && try(sample, size));
+	for (int round = 0; round < ROUNDS; round++) {
+		size_t length = round % 8 ? size : (size_t)rand_r(&seed) % size;
+		char *copy = memcpy(allocate(length, 1), sample, length);
+
+		for (int edits = 1 + round % 4; edits && length; edits--)
+			copy[(size_t)rand_r(&seed) % length] = (char)(rand_r(&seed) >> 4);
+		accepted += try(copy, length);
+		free(copy);
+	}
+	assert_in_range(accepted, ROUNDS / 100, ROUNDS - ROUNDS / 100);
+	free(sample);
+}
+
+TEST(doctor_properties, damaged_trees)
+{
+	make_tree(4, CORE_PMU("a55", "&little")
+			     PMU("interrupts = <0 16 4 0>; interrupt-affinity = <&c1>;") GOOD_SPE);
+	try_damage(try_dtb, "tree.dtb");
+}
+
+TEST(doctor_properties, damaged_modules)
+{
+	make_module("GPL");
+	try_damage(try_module, "module.ko");
+}

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The facts as a file. Readers skip keys that they do not know, so only a break needs a version. */
+#include "doctor/facts.h"
+
+#define FORMAT "pmuraw-doctor-bundle"
+#define VERSION 1
+#define CONTENTS                                                                                  \
+	"the kernel's version and configuration; the board's and CPUs' models; the user ID and "  \
+	"SELinux domain; the names of files given and of processes that hold counters; and boot " \
+	"arguments and kernel log lines that concern the PMU or module loading"
+
+json_t *new_facts(void)
+{
+	return allocated(json_pack("{ss si ss}", "format", FORMAT, "version", VERSION, "may_hold",
+				   CONTENTS));
+}
+
+static bool check_bundle(const json_t *facts)
+{
+	int64_t version = fact_number(facts, "version", 0);
+
+	if (!fact_equals(facts, "format", FORMAT) || version < 1)
+		return refuse(
+			"it is JSON, but no bundle; make one with 'pmuraw doctor --save FILE'");
+	if (version > VERSION)
+		return refuse("it is a bundle of version %" PRId64
+			      ", and this pmuraw reads version %d; use a newer one",
+			      version, VERSION);
+	if (json_array_size(fact(facts, "cpus")) > PMURAW_MAX_CPUS)
+		return refuse("it has more than %d CPUs, which is the limit", PMURAW_MAX_CPUS);
+	if (!json_array_size(fact(facts, "cpus")) && !json_is_object(fact(facts, "config")) &&
+	    !json_array_size(fact(facts, "trees")) && !json_is_object(fact(facts, "candidate")))
+		return refuse("the bundle holds nothing to diagnose; save it again");
+	return true;
+}
+
+json_t *parse_bundle(const char *text)
+{
+	json_error_t error;
+	json_t *facts = json_loads(text, 0, &error);
+
+	if (!facts) {
+		set_problem("line %d: %s; give the whole file that 'pmuraw doctor --save' wrote",
+			    error.line, error.text);
+		return NULL;
+	}
+	if (check_bundle(facts))
+		return facts;
+	json_decref(facts);
+	return NULL;
+}
+
+void save_bundle(const json_t *facts, const char *path)
+{
+	FILE *stream = output_open(path);
+
+	json_print(stream, allocated(json_deep_copy(facts)), false);
+	output_close(stream);
+	note("the bundle may hold %s; it is plain JSON, so read it before you share it", CONTENTS);
+}

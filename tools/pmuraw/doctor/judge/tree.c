@@ -1,0 +1,315 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* A device tree's PMU and SPE nodes, held against its CPUs. */
+#include "doctor/judge/judge.h"
+#include "regs/registers.h"
+
+#define AMEND "# In the device tree, or an overlay:\n"
+#define TRIGGER_MASK 15
+#define TRIGGER_EDGES 3
+#define LAST_PPI 15
+#define LAST_SPI 987
+
+static bool is_spe(const json_t *node)
+{
+	return fact_equals(node, "kind", "spe");
+}
+
+static bool names_no_cpu(const json_t *places)
+{
+	for (size_t i = 0; i < json_array_size(places); i++)
+		if (json_integer_value(json_array_get(places, i)) < 0)
+			return true;
+	return false;
+}
+
+/* What makes the kernel's driver give up on the node, or NULL. */
+static const char *interrupt_flaw(const json_t *node)
+{
+	const json_t *interrupts = fact(node, "interrupts");
+	size_t count = json_array_size(interrupts);
+
+	if (fact_true(node, "malformed"))
+		return "its interrupts do not fit the #interrupt-cells of a controller";
+	if (names_no_cpu(fact(node, "affinity")))
+		return "its interrupt-affinity names a node that is no CPU";
+	for (size_t i = 0; i < count; i++) {
+		const json_t *interrupt = json_array_get(interrupts, i);
+		bool ppi = fact_equals(interrupt, "type", "PPI"),
+		     spi = fact_equals(interrupt, "type", "SPI");
+		int64_t number = fact_number(interrupt, "number", 0);
+
+		if (ppi && count > 1)
+			return "it has a PPI among several interrupts, and a PPI must be the only one";
+		if (spi && is_spe(node))
+			return "it has an SPI, and SPE needs a PPI";
+		if ((ppi && number > LAST_PPI) || (spi && number > LAST_SPI))
+			return phrase("there is no %s %" PRId64 "; the cell is the INTID less %d",
+				      ppi ? "PPI" : "SPI", number, ppi ? 16 : 32);
+		if (names_no_cpu(fact(interrupt, "partition")))
+			return "its fourth cell names no partition of CPUs";
+	}
+	return NULL;
+}
+
+static const char *affinity_fix(const json_t *tree, const json_t *node)
+{
+	size_t count = json_array_size(fact(node, "interrupts"));
+	const json_t *cpus = fact(tree, "cpus");
+	char *list = format("%s", "");
+	const char *property;
+
+	for (size_t i = 0; i < count && i < json_array_size(cpus); i++) {
+		char *longer = format("%s%s<&{/cpus/%s}>", list, i ? ", " : "",
+				      shell_word(fact_text(json_array_get(cpus, i), "name")));
+
+		free(list);
+		list = longer;
+	}
+	property = phrase("interrupt-affinity = %s", list);
+	free(list);
+	return phrase("# In the device tree, with the CPUs in the order of the interrupts:\n%s",
+		      amend_node(node, property));
+}
+
+static void judge_interrupts(struct exam *exam, const json_t *tree, const json_t *node)
+{
+	const json_t *interrupts = fact(node, "interrupts"), *first = json_array_get(interrupts, 0);
+	const char *path = fact_text(node, "path"), *flaw = interrupt_flaw(node);
+	int ppi = is_spe(node) ? USUAL_SPE_PPI : USUAL_PMU_PPI;
+	const char *fix =
+		phrase("# PPI %d is the usual line; the SoC's manual has the real one.\n%s", ppi,
+		       amend_node(node, ppi_property(tree, ppi)));
+	size_t count = json_array_size(interrupts),
+	       listed = json_array_size(fact(node, "affinity"));
+	unsigned int sampling = is_spe(node) ? ALL_PRECISE : ALL_SAMPLING;
+
+	if (flaw)
+		found(exam, "node-bad-interrupt", LAYER_FIRMWARE, SEVERITY_ERROR,
+		      sampling | (is_spe(node) ? 0 : PERF_COUNT),
+		      phrase("%s is of no use: %s", path, flaw), fix);
+	else if (!count)
+		found(exam, "node-no-interrupt", LAYER_FIRMWARE, SEVERITY_ERROR, sampling,
+		      phrase("%s names no interrupt", path), fix);
+	else if (count > 1 && !fact(node, "affinity"))
+		found(exam, "node-no-affinity", LAYER_FIRMWARE, SEVERITY_WARNING, 0,
+		      phrase("%s has %zu interrupts and no interrupt-affinity, so the kernel guesses that "
+			     "they are in the order of its CPUs",
+			     path, count),
+		      affinity_fix(tree, node));
+	else if (listed && listed != count && !fact_equals(first, "type", "PPI"))
+		found(exam, "node-bad-affinity", LAYER_FIRMWARE, SEVERITY_ERROR,
+		      sampling | PERF_COUNT,
+		      phrase("%s has %zu interrupts, and %zu CPUs in its interrupt-affinity", path,
+			     count, listed),
+		      affinity_fix(tree, node));
+
+	if (fact_number(first, "flags", 0) & TRIGGER_MASK & TRIGGER_EDGES)
+		found(exam, "node-edge-interrupt", LAYER_FIRMWARE, SEVERITY_WARNING, 0,
+		      phrase("%s has an edge-triggered interrupt, and the architecture's is a level",
+			     path),
+		      "# Unless the SoC converts it, make the third cell of the interrupt 4, for level high.");
+}
+
+/* The running CPU's own word counts for more than the tree's. */
+static const struct core_model *core_at(const struct exam *exam, const json_t *tree, int place)
+{
+	const json_t *cpus = fact(exam->facts, "cpus");
+	const json_t *listed = json_array_get(fact(tree, "cpus"), (size_t)place);
+	uint64_t midr;
+
+	for (size_t i = 0; i < json_array_size(cpus); i++) {
+		const json_t *cpu = json_array_get(cpus, i);
+
+		if (fact_equals(cpu, "node", fact_text(listed, "name")) &&
+		    fact_register(cpu, "identity", &midr))
+			return core_by_midr(midr);
+	}
+	return core_by_compatible(fact_text(listed, "compatible"));
+}
+
+static void judge_cores(struct exam *exam, const json_t *tree, const json_t *node,
+			const struct pmuraw_cpuset *served)
+{
+	const char *compatible = fact_string(json_array_get(fact(node, "compatible"), 0));
+	const struct core_model *named = core_by_compatible(compatible);
+
+	if (!named && !is_spe(node))
+		return;
+	pmuraw_for_each_cpu(place, served) {
+		const struct core_model *core = core_at(exam, tree, place);
+
+		if (core && named && strcmp(core->name, named->name) != 0)
+			found(exam, "node-other-core", LAYER_FIRMWARE, SEVERITY_WARNING, 0,
+			      phrase("%s is '%s' and serves a %s, so perf maps events for the wrong core",
+				     fact_text(node, "path"), compatible, core->name),
+			      phrase("# With a node and a PPI partition for each type of core:\n%s",
+				     amend_node(node, phrase("compatible = \"arm,%s-pmu\"",
+							     core->name))));
+		if (core && is_spe(node) && core->spe == TRI_NO && !fact(exam->facts, "cpus"))
+			found(exam, "node-spe-without-spe", LAYER_FIRMWARE, SEVERITY_WARNING, 0,
+			      phrase("%s serves a %s, which has no SPE", fact_text(node, "path"),
+				     core->name),
+			      phrase("# Confine its PPI to a partition of the cores that have SPE, or:\n%s",
+				     amend_node(node, "status = \"disabled\"")));
+	}
+}
+
+static void judge_handover(struct exam *exam, const json_t *node)
+{
+	const json_t *names = fact(node, "compatible");
+
+	if (json_array_size(names) != 1 ||
+	    !has_prefix(fact_string(json_array_get(names, 0)), "pmuraw,"))
+		return;
+	found(exam, "node-handed-over", LAYER_FIRMWARE, SEVERITY_NOTE,
+	      is_spe(node) ? PERF_PRECISE : PERF_COUNTERS,
+	      phrase("%s is '%s', which gives it to pmuraw and hides it from perf",
+		     fact_text(node, "path"), some_of(names)),
+	      phrase("# To give it back to perf:\n%s",
+		     amend_node(node,
+				is_spe(node) ?
+					"compatible = \"arm,statistical-profiling-extension-v1\"" :
+					"compatible = \"arm,armv8-pmuv3\"")));
+}
+
+static void judge_node(struct exam *exam, const json_t *tree, const json_t *node,
+		       struct pmuraw_cpuset *covered)
+{
+	struct pmuraw_cpuset served = served_by(tree, node);
+	bool twice = false;
+
+	judge_interrupts(exam, tree, node);
+	judge_cores(exam, tree, node, &served);
+	judge_handover(exam, node);
+	exam->described |= is_spe(node) ? ALL_PRECISE : ALL_COUNTERS;
+	if (is_spe(node))
+		return;
+
+	pmuraw_for_each_cpu(place, &served) {
+		twice |= pmuraw_cpuset_has(covered, place);
+		pmuraw_cpuset_add(covered, place);
+	}
+	if (twice)
+		found(exam, "node-duplicate", LAYER_FIRMWARE, SEVERITY_WARNING, 0,
+		      phrase("%s serves CPUs that an earlier PMU node serves too",
+			     fact_text(node, "path")),
+		      phrase("# Give each node a PPI partition of its own CPUs, or:\n%s",
+			     amend_node(node, "status = \"disabled\"")));
+}
+
+/* On a running machine, a CPU that denies having a PMU needs no node. */
+static bool needs_node(const struct exam *exam)
+{
+	const json_t *cpus = fact(exam->facts, "cpus");
+	uint64_t dfr0;
+
+	for (size_t i = 0; i < json_array_size(cpus); i++)
+		if (!fact_register(json_array_get(cpus, i), "dfr0", &dfr0) || DFR0_PMUVER(dfr0))
+			return true;
+	return !cpus;
+}
+
+static void judge_missing(struct exam *exam, const json_t *tree, const json_t *disabled)
+{
+	bool seen = fact(json_array_get(fact(exam->facts, "cpus"), 0), "dfr0");
+	const char *guest = fact(exam->facts, "cpus") ? virtual_machine(exam) : NULL;
+	const char *still = "The raw back end can count without it";
+
+	if (disabled)
+		found(exam, "pmu-node-disabled", LAYER_FIRMWARE, SEVERITY_ERROR,
+		      ALL_SAMPLING | PERF_COUNT,
+		      phrase("the PMU's node, %s, is disabled. %s", fact_text(disabled, "path"),
+			     still),
+		      phrase(AMEND "%s", amend_node(disabled, "status = \"okay\"")));
+	else if (guest && !seen)
+		found(exam, "pmu-not-offered", LAYER_HYPERVISOR, SEVERITY_ERROR, ALL_COUNTERS,
+		      phrase("this is a virtual machine (%s) whose tree has no PMU node. Whether the CPU "
+			     "has a PMU is unknown, as only the module can read that",
+			     guest),
+		      EXPOSE_PMU);
+	else
+		found(exam, "pmu-node-missing", LAYER_FIRMWARE, SEVERITY_ERROR,
+		      ALL_SAMPLING | PERF_COUNT,
+		      phrase("%sthe device tree describes no PMU. %s",
+			     seen ? "the CPU has one by ID_AA64DFR0_EL1, but " : "", still),
+		      new_node(tree, false));
+}
+
+static void judge_coverage(struct exam *exam, const json_t *tree,
+			   const struct pmuraw_cpuset *covered)
+{
+	const json_t *cpus = fact(tree, "cpus");
+	json_t *names = json_array();
+
+	for (size_t i = 0; i < json_array_size(cpus) && i < PMURAW_MAX_CPUS; i++)
+		if (!pmuraw_cpuset_has(covered, (int)i))
+			json_array_append_new(
+				names, json_text(fact_text(json_array_get(cpus, i), "name")));
+	if (json_array_size(names))
+		found(exam, "pmu-node-partial", LAYER_FIRMWARE, SEVERITY_WARNING,
+		      fact(exam->facts, "cpus") ? ALL_SAMPLING | PERF_COUNT : 0,
+		      phrase("no PMU node serves %s; perf counts nothing while a task runs there",
+			     some_of(names)),
+		      phrase("# Give those CPUs a node or an SPI each; or replace all PMU nodes with one.\n%s",
+			     new_node(tree, false)));
+	json_decref(names);
+}
+
+/* A running machine's SPE is judged by its registers. */
+static void judge_spe_description(struct exam *exam, const json_t *tree, const json_t *disabled)
+{
+	const json_t *cpus = fact(tree, "cpus");
+	size_t with = 0, without = 0;
+
+	for (size_t i = 0; i < json_array_size(cpus); i++) {
+		const struct core_model *core =
+			core_by_compatible(fact_text(json_array_get(cpus, i), "compatible"));
+
+		with += core && core->spe == TRI_YES;
+		without += core && core->spe == TRI_NO;
+	}
+	if (disabled)
+		found(exam, "spe-node-disabled", LAYER_FIRMWARE, SEVERITY_WARNING, ALL_PRECISE,
+		      phrase("SPE's node, %s, is disabled", fact_text(disabled, "path")),
+		      phrase(AMEND "%s", amend_node(disabled, "status = \"okay\"")));
+	else if (without == json_array_size(cpus))
+		found(exam, "spe-absent", LAYER_HARDWARE, SEVERITY_NOTE, ALL_PRECISE,
+		      "none of the tree's cores has SPE, and PEBS is Intel's", SAMPLE_CYCLES);
+	else
+		found(exam, "spe-node-missing", LAYER_FIRMWARE,
+		      with ? SEVERITY_WARNING : SEVERITY_NOTE, ALL_PRECISE,
+		      with ? "the tree has cores with SPE, and no node for it" :
+			     "the tree has no node for SPE; whether its cores have SPE is unknown",
+		      new_node(tree, true));
+}
+
+void judge_tree(struct exam *exam, const json_t *tree)
+{
+	const json_t *nodes = fact(tree, "nodes"), *disabled[2] = { NULL, NULL };
+	struct pmuraw_cpuset covered = { 0 };
+	bool enabled[2] = { false, false };
+
+	if (fact_true(tree, "overlay") || !json_array_size(fact(tree, "cpus"))) {
+		found(exam, "tree-incomplete", LAYER_FIRMWARE, SEVERITY_NOTE, 0,
+		      "this is an overlay, or has no CPUs, and cannot be judged without its base",
+		      "fdtoverlay -i base.dtb -o merged.dtb overlay.dtbo\npmuraw doctor --dtb merged.dtb");
+		return;
+	}
+	for (size_t i = 0; i < json_array_size(nodes); i++) {
+		const json_t *node = json_array_get(nodes, i);
+
+		if (fact_true(node, "enabled")) {
+			enabled[is_spe(node)] = true;
+			judge_node(exam, tree, node, &covered);
+		} else {
+			disabled[is_spe(node)] = node;
+		}
+	}
+
+	if (enabled[0])
+		judge_coverage(exam, tree, &covered);
+	else if (needs_node(exam))
+		judge_missing(exam, tree, disabled[0]);
+	if (!enabled[1] && !fact(exam->facts, "cpus"))
+		judge_spe_description(exam, tree, disabled[1]);
+}
