@@ -22,6 +22,8 @@ $(O)/tests/guest: $(call objects_of,$(GUEST_SOURCES) tests/support/test.c) $(O)/
 $(O)/tests/bench-%: $(O)/obj/tests/bench/%.o $(O)/libpmuraw.a
 	$(link_static) $^ $(LIB_LIBS)
 
+$(O)/tests/bench-recording: $(O)/obj/tests/support/forge.o
+
 $(O)/tests/fuzz-%: tests/fuzz/entry.c $(PARSER_OBJECTS) $(O)/libpmuraw.a
 	$(link) -fsanitize=fuzzer $(LANGUAGE) $(INCLUDES_tests) -DTARGET=try_$* $^ $(TOOL_LIBS)
 

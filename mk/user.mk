@@ -64,6 +64,9 @@ $(O)/obj/%.o: %.c $(O)/.flags
 		$(WARNINGS) $(if $(filter tests/%,$<),,$(WERROR)) $(if $(filter lib/%,$<),-fPIC) \
 		$(CFLAGS) -MMD -MP -c -o $@ $<
 
+# The assembler takes it in, which -MMD does not see.
+$(O)/obj/tools/pmuraw/report/flame.o: tools/pmuraw/report/flame.js
+
 $(O)/libpmuraw.a: $(LIB_OBJECTS)
 	$(call say,AR) rm -f $@ && $(AR) rcs $@ $^
 

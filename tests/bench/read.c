@@ -13,6 +13,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "bench/require.h"
+
 #define READS 100
 #define TRIES 50
 /* The loop's own two instructions; it is written out so that there is no third. */
@@ -51,14 +53,6 @@ static inline __attribute__((always_inline)) bool again(uint64_t *left)
 		printf("%s.read %lu\n", name, (loop + READS / 2) / READS - LOOP_COST); \
 		printf("%s.region %lu\n", name, region);                               \
 	} while (0)
-
-static void require(bool condition, const char *what)
-{
-	if (!condition) {
-		fprintf(stderr, "bench: %s\n", what);
-		exit(EXIT_FAILURE);
-	}
-}
 
 static uint64_t perf_syscall(int fd)
 {

@@ -13,17 +13,11 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "bench/require.h"
+
 #define ROUNDS 50000000
 #define PERIOD 100000
 #define RING_BYTES (1 << 20)
-
-static void require(bool condition, const char *what)
-{
-	if (!condition) {
-		fprintf(stderr, "bench: %s\n", what);
-		exit(EXIT_FAILURE);
-	}
-}
 
 static int64_t time_loop(void)
 {

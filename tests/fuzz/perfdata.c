@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "decode/perfdata.h"
+#include "perfdata/walk.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -30,7 +30,7 @@ static struct outcome walk(struct input *input, bool reads_trailers)
 		while (reads_trailers &&
 		       (got = perfdata_read_trailer(&file, trailer, sizeof(trailer))))
 			outcome.nr_bytes += got;
-		holds(record->size >= 8 && outcome.nr_bytes <= input->position);
+		holds(record->size >= 8 && (file.unpacker || outcome.nr_bytes <= input->position));
 	}
 	outcome.accepted &= !file.broken;
 	holds(outcome.accepted || *problem());

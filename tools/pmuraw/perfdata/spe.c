@@ -1,0 +1,321 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * SPE's records as samples. A piece of its data is written to the file long after the mappings
+ * and switches of the same time. So the pieces are listed first, and each CPU's are then read
+ * as a stream of their own, in step with the other records.
+ */
+#include <unistd.h>
+
+#include "perfdata/internal.h"
+
+#define BUFFER_BYTES (64 << 10)
+#define MIN_BUFFER_BYTES (4 << 10)
+#define ALL_BUFFERS_BYTES (8 << 20)
+#define MAX_STREAMS 4096
+/* Records without a time wait for the last mappings. */
+#define TIMELESS (UINT64_MAX - 1)
+#define FIRST_INFO_SIZE 16
+
+/* Offsets in an AUXTRACE record. */
+enum { TRACE_SIZE = 8, TRACE_OFFSET = 16, TRACE_QUEUE = 32, TRACE_THREAD = 36, TRACE_CPU = 40 };
+
+struct piece {
+	uint64_t position, size; /* in the file */
+	uint64_t offset; /* in its stream */
+};
+
+struct stream {
+	uint64_t queue;
+	int cpu;
+	pid_t thread; /* to assume when nothing else tells */
+	struct piece *pieces;
+	size_t nr_pieces, piece;
+	uint64_t done; /* of that piece */
+	bool finished; /* the decoder knows that nothing follows directly */
+
+	struct pmuraw_spe_decoder *decoder;
+	uint8_t *buffer;
+	const struct pmuraw_spe_record *record; /* the next to be handed out */
+	uint64_t time;
+};
+
+struct spe_reader {
+	struct sampled_event *event;
+	struct hashtable streams;
+	struct heap due;
+	size_t buffer_size;
+	uint64_t bytes_read;
+	bool neoverse;
+};
+
+void take_time_conversion(struct reader *reader, struct cursor *body)
+{
+	struct time_conversion *conversion = &reader->conversion;
+
+	/* Killed, pmuraw record has not yet put in the counter's rate. */
+	if (!reader->file || !reader->file->header.magic)
+		return;
+	conversion->shift = take_u64(body) % 64;
+	conversion->multiplier = (uint32_t)take_u64(body);
+	conversion->zero = take_u64(body);
+	if (!body->left)
+		return;
+	conversion->cycles = take_u64(body);
+	conversion->mask = take_u64(body);
+	conversion->wraps = take_integer(body, 2) >> 8;
+}
+
+static inline uint64_t ticks_to_ns(const struct time_conversion *conversion, uint64_t ticks)
+{
+	if (conversion->wraps)
+		ticks = conversion->cycles + ((ticks - conversion->cycles) & conversion->mask);
+	return conversion->zero + (ticks >> conversion->shift) * conversion->multiplier +
+	       ((ticks & (BIT(conversion->shift) - 1)) * conversion->multiplier >>
+		conversion->shift);
+}
+
+/* Gives the decoder more, or tells it of a break. Returns false at the end of the stream. */
+static bool refill(struct reader *reader, struct stream *stream)
+{
+	const struct piece *piece = &stream->pieces[stream->piece];
+	uint64_t size = piece->size - stream->done;
+	ssize_t got;
+
+	if (!size) {
+		bool last = stream->piece + 1 == stream->nr_pieces;
+
+		if (!stream->finished && (last || piece[1].offset != piece->offset + piece->size)) {
+			pmuraw_spe_finish(stream->decoder);
+			stream->finished = true;
+			return true;
+		}
+		if (last)
+			return false;
+		if (stream->finished)
+			pmuraw_spe_restart(stream->decoder, piece[1].offset);
+		stream->finished = false;
+		stream->piece++;
+		stream->done = 0;
+		return true;
+	}
+
+	size = size < reader->spe->buffer_size ? size : reader->spe->buffer_size;
+	got = pread(reader->fd, stream->buffer, size, (off_t)(piece->position + stream->done));
+	if (got <= 0) {
+		count_at(&reader->damaged_spe, piece->position + stream->done);
+		return false;
+	}
+	stream->done += (uint64_t)got;
+	reader->spe->bytes_read += (uint64_t)got;
+	show_progress(reader, reader->spe->bytes_read);
+	return !pmuraw_spe_feed(stream->decoder, stream->buffer, (size_t)got);
+}
+
+static void count_damage(struct reader *reader, const struct stream *stream)
+{
+	const struct piece *piece = &stream->pieces[stream->piece];
+	uint64_t offset = stream->record->offset + stream->record->damage_at;
+
+	count_at(&reader->damaged_spe,
+		 piece->position + (offset > piece->offset ? offset - piece->offset : 0));
+}
+
+/* Moves on to the next whole record. */
+static inline bool advance(struct reader *reader, struct stream *stream)
+{
+	for (;;) {
+		stream->record = pmuraw_spe_next_record(stream->decoder);
+		if (!stream->record) {
+			if (reader->stopped || !refill(reader, stream))
+				return false;
+		} else if (stream->record->damage) {
+			count_damage(reader, stream);
+		} else {
+			break;
+		}
+	}
+	if (stream->record->has & PMURAW_SPE_HAS_TIMESTAMP && reader->conversion.multiplier) {
+		stream->time = ticks_to_ns(&reader->conversion, stream->record->timestamp);
+		stream->time = stream->time < TIMELESS ? stream->time : TIMELESS;
+	}
+	return true;
+}
+
+/* The kernel keeps the TID in the context register of the level that it runs at. */
+static inline struct task *task_of_record(struct reader *reader, const struct stream *stream,
+					  struct task *running)
+{
+	const struct pmuraw_spe_record *record = stream->record;
+
+	if (record->has & PMURAW_SPE_HAS_CONTEXT_EL2)
+		return task_of(reader, NOBODY, (pid_t)record->context_el2);
+	if (record->has & PMURAW_SPE_HAS_CONTEXT_EL1)
+		return task_of(reader, NOBODY, (pid_t)record->context_el1);
+	return running && stream->time != TIMELESS ? running :
+						     task_of(reader, NOBODY, stream->thread);
+}
+
+/* Hands out one record, and more while they are before @limit. Returns whether any are left. */
+static bool drain(struct reader *reader, struct stream *stream, uint64_t limit)
+{
+	const struct perf_event_attr *attr = &reader->spe->event->attr;
+	struct task *running = running_on(reader, stream->cpu);
+	struct sample sample = {
+		.event = reader->spe->event,
+		.cpu = stream->cpu,
+		.period = attr->freq || !attr->sample_period ? 1 : attr->sample_period,
+	};
+
+	do {
+		const struct pmuraw_spe_record *record = stream->record;
+
+		sample.task = task_of_record(reader, stream, running);
+		sample.time = stream->time == TIMELESS ? 0 : stream->time;
+		sample.ip = record->pc;
+		sample.mode = PMURAW_SPE_EL(record->pc_top) ? PERF_RECORD_MISC_KERNEL :
+							      PERF_RECORD_MISC_USER;
+		if (reader->options.accesses)
+			access_from_spe(&sample.access, record, reader->spe->neoverse);
+		reader->timeless_spe += stream->time == TIMELESS;
+		hand_out(reader, &sample);
+		if (!advance(reader, stream))
+			return false;
+	} while (stream->time < limit);
+	return true;
+}
+
+void release_spe(struct reader *reader, uint64_t time)
+{
+	struct heap *due = &reader->spe->due;
+
+	while (due->count && due->items->time < time && !reader->stopped) {
+		struct stream *stream = due->items->stream;
+
+		if (drain(reader, stream, reader->options.in_order ? 0 : time)) {
+			due->items->time = stream->time;
+			heap_settle(due);
+		} else {
+			heap_drop_top(due);
+		}
+	}
+}
+
+static void list_piece(struct reader *reader, const struct perfdata *scout)
+{
+	const struct perfdata_record *record = &scout->record;
+	uint64_t queue = perfdata_field(record, TRACE_QUEUE, 4);
+	struct hashtable *streams = &reader->spe->streams;
+	struct piece piece = {
+		.position = scout->offset + record->size,
+		.size = perfdata_field(record, TRACE_SIZE, 8),
+		.offset = perfdata_field(record, TRACE_OFFSET, 8),
+	};
+	struct stream *stream;
+
+	if (piece.position > reader->size ||
+	    (streams->count == MAX_STREAMS && !hash_find(streams, &queue))) {
+		count_at(&reader->malformed, scout->offset);
+		return;
+	}
+	if (piece.size > reader->size - piece.position)
+		piece.size = reader->size - piece.position;
+
+	stream = hash_get(streams, &queue);
+	stream->cpu = (int)perfdata_field(record, TRACE_CPU, 4);
+	stream->thread = (pid_t)perfdata_field(record, TRACE_THREAD, 4);
+	stream->pieces = with_room(stream->pieces, stream->nr_pieces, sizeof(piece));
+	stream->pieces[stream->nr_pieces++] = piece;
+}
+
+/* Walks ahead on the same input. Damage is left for the real walk to find. */
+static void list_pieces(struct reader *reader)
+{
+	struct perfdata *scout = allocate(1, sizeof(*scout));
+	uint64_t position = reader->input.position;
+	const struct perfdata_record *record;
+
+	*scout = *reader->file;
+	scout->unpacker = NULL;
+	scout->stays_packed = true;
+	while ((record = perfdata_next(scout))) {
+		if (record->type == PERFDATA_AUXTRACE)
+			list_piece(reader, scout);
+		else if (record->type == RECORD_TIME_CONV)
+			take_time_conversion(reader, &(struct cursor){ record->bytes + 8,
+								       record->size - 8, false });
+	}
+	input_seek(&reader->input, position);
+	free(scout);
+}
+
+static void start_streams(struct reader *reader)
+{
+	struct spe_reader *spe = reader->spe;
+
+	spe->buffer_size = BUFFER_BYTES;
+	while (spe->buffer_size > MIN_BUFFER_BYTES &&
+	       spe->buffer_size * spe->streams.count > ALL_BUFFERS_BYTES)
+		spe->buffer_size /= 2;
+
+	hash_for_each(struct stream, stream, &spe->streams) {
+		check(pmuraw_spe_new(&stream->decoder));
+		pmuraw_spe_restart(stream->decoder, stream->pieces->offset);
+		stream->buffer = allocate(spe->buffer_size, 1);
+		stream->time = TIMELESS;
+		if (advance(reader, stream))
+			heap_add(&spe->due, stream->time, stream);
+	}
+}
+
+/* The PMU's type comes first, or since perf 6.13, after a version and a size. */
+static struct sampled_event *event_of_info(struct reader *reader, struct cursor *body)
+{
+	struct sampled_event *event = NULL;
+	uint64_t type;
+
+	if (body->left > FIRST_INFO_SIZE)
+		take_items(body, 2, 8);
+	type = take_u64(body);
+	for (size_t i = 0; i < reader->nr_events && !event; i++)
+		if (reader->events[i]->attr.type == type ||
+		    strstr(reader->events[i]->name, "arm_spe"))
+			event = reader->events[i];
+
+	if (!event)
+		event = reader_add_event(reader, &(struct perf_event_attr){ 0 },
+					 PERF_ATTR_SIZE_VER0, NULL, 0);
+	if (!event->named)
+		reader_name_event(reader, event, "arm_spe");
+	return event;
+}
+
+void take_trace_info(struct reader *reader, struct cursor *body)
+{
+	if ((uint32_t)take_u64(body) != AUXTRACE_ARM_SPE || reader->spe || !reader->file)
+		return;
+	if (!reader->input.seekable && !spool_input(reader)) {
+		reader->file->broken = true;
+		return;
+	}
+
+	reader->spe = allocate(1, sizeof(*reader->spe));
+	reader->spe->event = event_of_info(reader, body);
+	reader->spe->streams = HASHTABLE(struct stream, cpu);
+	reader->spe->neoverse = has_neoverse_sources(reader->cpuid);
+	list_pieces(reader);
+	start_streams(reader);
+}
+
+void free_spe(struct reader *reader)
+{
+	if (!reader->spe)
+		return;
+	hash_for_each(struct stream, stream, &reader->spe->streams) {
+		pmuraw_spe_free(stream->decoder);
+		free(stream->buffer);
+		free(stream->pieces);
+	}
+	hash_clear(&reader->spe->streams);
+	free(reader->spe->due.items);
+	free(reader->spe);
+}
