@@ -47,6 +47,7 @@ static void fill_holding(struct pmuraw_holding *holding, struct attributes attri
 		.started = flags & PMURAW_NL_UNITF_STARTED,
 		.sampling = flags & PMURAW_NL_UNITF_SAMPLING,
 		.follows_tasks = flags & PMURAW_NL_UNITF_TASKS,
+		.pebs = flags & PMURAW_NL_UNITF_PEBS,
 		.sharers = (unsigned int)pmr_attributes_number(attributes, PMURAW_NL_UNIT_SHARERS),
 		.pid = (pid_t)pmr_attributes_number(attributes, PMURAW_NL_UNIT_PID),
 	};
@@ -62,6 +63,10 @@ static void take_unit(struct status_cpu *cpu, const struct nlattr *nest)
 
 	if (mnl_attr_get_type(nest) == PMURAW_NL_CPU_SPE)
 		unit = PMURAW_HELD_SPE;
+	else if (mnl_attr_get_type(nest) == PMURAW_NL_CPU_IBS_OP)
+		unit = PMURAW_HELD_IBS_OP;
+	else if (mnl_attr_get_type(nest) == PMURAW_NL_CPU_IBS_FETCH)
+		unit = PMURAW_HELD_IBS_FETCH;
 	else if (unit >= PMURAW_HELD_SPE)
 		return;
 
@@ -83,8 +88,8 @@ static void fill_cpu(struct status_cpu *cpu, struct attributes attributes)
 		cpu->view.mode = PMURAW_MODE_SHARED;
 
 	while ((attribute = pmr_attributes_next(&attributes)))
-		if (mnl_attr_get_type(attribute) == PMURAW_NL_CPU_COUNTER ||
-		    mnl_attr_get_type(attribute) == PMURAW_NL_CPU_SPE)
+		if (mnl_attr_get_type(attribute) >= PMURAW_NL_CPU_COUNTER &&
+		    mnl_attr_get_type(attribute) <= PMURAW_NL_CPU_IBS_FETCH)
 			take_unit(cpu, attribute);
 }
 

@@ -25,9 +25,11 @@ enum pmuraw_holder {
 	PMURAW_HOLDER_EXCLUDED, /* idle, and the module may not use it */
 };
 
-/* A unit is a counter, by the hardware's number, or SPE. */
+/* A unit is a counter, by the hardware's number, or SPE, or one of IBS's two. */
 #define PMURAW_HELD_SPE 64
-#define PMURAW_HELD_UNITS 65
+#define PMURAW_HELD_IBS_OP 65
+#define PMURAW_HELD_IBS_FETCH 66
+#define PMURAW_HELD_UNITS 67
 
 struct pmuraw_holding {
 	enum pmuraw_holder holder;
@@ -41,6 +43,7 @@ struct pmuraw_holding {
 	unsigned int sharers; /* other sessions that take turns on the counter */
 	pid_t pid; /* that opened it; 0 if it has ended, or is outside the caller's namespace */
 	char process[32]; /* its name, which may hold any byte; empty if @pid is 0 */
+	bool pebs; /* it samples through PEBS */
 };
 
 struct pmuraw_cpu_status {

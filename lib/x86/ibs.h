@@ -10,14 +10,10 @@
 #define IBS_PERIOD_FIELD 0xffff
 /* And the latency filter's threshold in these, counting from one. */
 #define IBS_LATENCY_STEP 128
-#define IBS_MAX_LATENCY 2048
 
-#define OP_L3_MISS_ONLY BIT(16)
 #define OP_VALID BIT(18)
-#define OP_COUNT_OPS BIT(19)
 #define OP_LONG_PERIOD (UINT64_C(0x7f) << 20)
 #define OP_LATENCY_SHIFT 59
-#define OP_LATENCY_FILTER BIT(63)
 
 #define DATA_TAKEN BIT(35)
 #define DATA_MISPREDICTED BIT(36)
@@ -43,8 +39,6 @@
 #define FETCH_VALID BIT(49)
 #define FETCH_COMPLETED BIT(50)
 #define FETCH_HAS_PHYSICAL BIT(52)
-#define FETCH_RANDOM BIT(57)
-#define FETCH_L3_MISS_ONLY BIT(59)
 
 /* Whether @cpu, which may be NULL, is of the first Zen 3 models, which have errata of their own. */
 static inline bool is_early_zen3(const struct pmuraw_x86_cpu *cpu)

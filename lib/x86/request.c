@@ -4,8 +4,6 @@
 #include "x86/ibs.h"
 
 #define PRECISELY_DISTRIBUTED 0x01c0
-#define AMD_FLOPS 0x03
-#define AMD_EVENT_BITS UINT64_C(0xf000000ff)
 
 uint64_t pmr_ibs_period(uint64_t period, const char **note)
 {
@@ -13,24 +11,6 @@ uint64_t pmr_ibs_period(uint64_t period, const char **note)
 		return period;
 	*note = "IBS takes periods in steps of 16, so the period was rounded down";
 	return period - period % IBS_PERIOD_STEP;
-}
-
-/* Zen 5's filter for latency works only together with that for L3 misses. */
-static int request_ibs(const struct event *event, const struct encoding *encoding,
-		       struct pmuraw_ioc_counter *request)
-{
-	uint64_t latency = encoding->config[1];
-
-	request->config = encoding->config[0];
-	if (!latency)
-		return 0;
-	if (event->unit != PMURAW_IOC_UNIT_IBS_OP || latency % IBS_LATENCY_STEP ||
-	    latency > IBS_MAX_LATENCY)
-		return pmr_fail(-EINVAL, "ibs_op takes an ldlat from %d to %d, in steps of %d",
-				IBS_LATENCY_STEP, IBS_MAX_LATENCY, IBS_LATENCY_STEP);
-	request->config |= OP_LATENCY_FILTER | OP_L3_MISS_ONLY |
-			   (latency / IBS_LATENCY_STEP - 1) << OP_LATENCY_SHIFT;
-	return 0;
 }
 
 static int request_pebs(const struct event *event, const struct encoding *encoding,
@@ -102,12 +82,6 @@ static int heed_errata(const struct event *event, const struct pmuraw_x86_cpu *c
 	const char *reason;
 	uint64_t period = least_period(event, cpu, &reason);
 
-	if (pmr_core_in(cpu->core, AMD_SINCE(ZEN)) &&
-	    (request->config & AMD_EVENT_BITS) == AMD_FLOPS)
-		return pmr_fail(
-			-EOPNOTSUPP,
-			"it can rise by more in a cycle than one counter takes, and the module does not merge two; use the perf back end, or errata=0 for a count that may be low");
-
 	period = request->period > period ? request->period : period;
 	if (request->period && pmr_core_in(cpu->core, ONLY(BROADWELL)) &&
 	    (request->config & 0xffff) == PRECISELY_DISTRIBUTED) {
@@ -169,11 +143,14 @@ int pmr_x86_request(const struct event *event, struct pmuraw_ioc_counter *reques
 	if (request->flags & (PMURAW_CF_USER | PMURAW_CF_KERNEL))
 		request->flags &= ~PMURAW_CF_HYP;
 
-	if (event->unit)
-		err = request_ibs(event, encoding, request);
-	else
-		err = request_counter(event, encoding, cpu, request);
-	if (!err && !event->unit && !event->ignores_errata)
+	if (event->unit) {
+		request->config = encoding->config[0];
+		request->config1 = encoding->config[1];
+		return 0;
+	}
+
+	err = request_counter(event, encoding, cpu, request);
+	if (!err && !event->ignores_errata)
 		err = heed_errata(event, cpu, request, note);
 	if (err) {
 		pmr_prefix_reason("%s", event->name);

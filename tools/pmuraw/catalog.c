@@ -14,7 +14,7 @@ struct pmuraw_events *open_catalog(const struct options *options)
 		char *text = read_text_file(path, MAX_EVENTS_FILE);
 		bool foreign;
 
-		if (!text || !define_listed_events(machine(), events, text, &foreign))
+		if (!text || !define_events_of_file(machine(), events, text, path, &foreign))
 			die(STATUS_USAGE, "%s: %s", path, problem());
 		if (foreign)
 			note("%s is for a CPU that is not here; its numbers are used on every CPU",

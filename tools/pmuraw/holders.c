@@ -2,6 +2,8 @@
 /* Puts a holder into words and JSON, with the name of its event. */
 #include "holders.h"
 
+#include <pmuraw-x86.h>
+
 #define EVENT_WIDTH 18
 
 static struct pmuraw_events *catalog;
@@ -48,10 +50,13 @@ static int try_name(void *context, const char *name, const char *description)
 static json_t *search_name(int cpu, uint64_t code)
 {
 	struct search search = { cpu, code, json_null() };
+	/* x86 has no names of the architecture's, apart from perf's. */
+	unsigned int classes =
+		PMURAW_NAMES_RAW |
+		(machine_cpu(cpu)->x86 ? PMURAW_NAMES_HARDWARE | PMURAW_NAMES_PMU : 0);
 	static bool has_vendor_events;
 
-	if (!pmuraw_events_each_name(catalog, PMURAW_NAMES_RAW, try_name, &search) &&
-	    !has_vendor_events) {
+	if (!pmuraw_events_each_name(catalog, classes, try_name, &search) && !has_vendor_events) {
 		has_vendor_events = true;
 		define_vendor_events(catalog);
 		pmuraw_events_each_name(catalog, PMURAW_NAMES_RAW, try_name, &search);
@@ -95,6 +100,13 @@ static const char *level_letters(unsigned int levels)
 	return letters[levels % ARRAY_SIZE(letters)];
 }
 
+const char *unit_kind(unsigned int unit)
+{
+	static const char *const kinds[] = { "spe", "ibs_op", "ibs_fetch" };
+
+	return unit < PMURAW_HELD_SPE ? "counter" : kinds[unit - PMURAW_HELD_SPE];
+}
+
 json_t *json_cpu_state(const struct pmuraw_status *status, int cpu)
 {
 	const struct pmuraw_cpu_status *state = pmuraw_status_cpu(status, cpu);
@@ -107,11 +119,11 @@ static json_t *json_session(const struct pmuraw_holding *holding)
 {
 	if (holding->holder != PMURAW_HOLDER_SESSION)
 		return json_null();
-	return json_pack("{so so sb sb sb si}", "pid",
+	return json_pack("{so so sb sb sb sb si}", "pid",
 			 holding->pid ? json_integer(holding->pid) : json_null(), "process",
 			 json_text(holding->pid ? holding->process : NULL), "started",
-			 holding->started, "sampling", holding->sampling, "follows_tasks",
-			 holding->follows_tasks, "sharers", holding->sharers);
+			 holding->started, "sampling", holding->sampling, "pebs", holding->pebs,
+			 "follows_tasks", holding->follows_tasks, "sharers", holding->sharers);
 }
 
 json_t *json_holding(const struct pmuraw_status *status, int cpu, unsigned int unit)
@@ -119,7 +131,7 @@ json_t *json_holding(const struct pmuraw_status *status, int cpu, unsigned int u
 	const struct pmuraw_holding *holding = pmuraw_status_holding(status, cpu, unit);
 
 	return allocated(json_pack("{so ss so so so so so}", "counter",
-				   unit == PMURAW_HELD_SPE ? json_null() : json_integer(unit),
+				   unit >= PMURAW_HELD_SPE ? json_null() : json_integer(unit),
 				   "holder", holder_name(holding->holder), "event",
 				   holding->has_event ? json_hex(holding->event) : json_null(),
 				   "name", json_text(event_name(cpu, holding)), "type",
@@ -148,14 +160,21 @@ void print_cpu_state(const struct pmuraw_status *status, int cpu)
 	puts("-");
 }
 
-static void print_unit(unsigned int unit)
+static void print_unit(int cpu, unsigned int unit)
 {
-	if (unit == CYCLE_COUNTER)
+	bool x86 = machine_cpu(cpu) && machine_cpu(cpu)->x86;
+
+	if (unit >= PMURAW_HELD_SPE)
+		fputs(unit == PMURAW_HELD_SPE	 ? "SPE      " :
+		      unit == PMURAW_HELD_IBS_OP ? "IBS op   " :
+						   "fetch    ",
+		      stdout);
+	else if (x86 && unit >= PMURAW_FIXED_COUNTER(0))
+		printf("fixed%-3u ", unit - PMURAW_FIXED_COUNTER(0));
+	else if (!x86 && unit == CYCLE_COUNTER)
 		fputs("cycle    ", stdout);
-	else if (unit == INSTRUCTION_COUNTER)
+	else if (!x86 && unit == INSTRUCTION_COUNTER)
 		fputs("instr    ", stdout);
-	else if (unit == PMURAW_HELD_SPE)
-		fputs("SPE      ", stdout);
 	else
 		printf("%-8u ", unit);
 }
@@ -181,6 +200,8 @@ static void print_session(const struct pmuraw_holding *holding)
 		printf(" (%d)", holding->pid);
 	printf(", %s %s%s", holding->sampling ? "sampling" : "counting",
 	       holding->follows_tasks ? "tasks" : "the CPU", holding->started ? "" : ", stopped");
+	if (holding->pebs)
+		fputs(", with PEBS", stdout);
 	if (holding->sharers)
 		printf(", in turn with %u more", holding->sharers);
 }
@@ -192,7 +213,7 @@ void print_holding(const struct pmuraw_status *status, int cpu, unsigned int uni
 	bool details = session || holding->has_event;
 
 	print_cpu_columns(status, cpu);
-	print_unit(unit);
+	print_unit(cpu, unit);
 	printf("%-*s", details ? 9 : 0, holder_name(holding->holder));
 	if (details)
 		print_event(cpu, holding);

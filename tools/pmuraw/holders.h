@@ -12,6 +12,9 @@ const struct pmuraw_cpuset *holder_options(const struct command *command,
 					   const struct option *table, int argc, char **argv,
 					   struct options *options);
 
+/* "counter", "spe", "ibs_op" or "ibs_fetch". */
+const char *unit_kind(unsigned int unit);
+
 /* The CPU and the unit must be in @status. */
 json_t *json_cpu_state(const struct pmuraw_status *status, int cpu);
 json_t *json_holding(const struct pmuraw_status *status, int cpu, unsigned int unit);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* pmuraw info: each CPU's PMU, decoded from its registers. */
-#include "cli.h"
-#include "regs/registers.h"
+#include "info.h"
+
+#include "regs/x86.h"
 
 #define REG_PMSIDR PMURAW_SYSREG(3, 0, 9, 9, 7)
 #define REG_PMBIDR PMURAW_SYSREG(3, 0, 9, 10, 7)
@@ -113,9 +114,12 @@ static json_t *advertised_events(int cpu)
 static json_t *busy_counters(const struct pmuraw_cpu *cpu)
 {
 	uint64_t busy = cpu->held | cpu->foreign;
-	json_t *counters = json_array();
 	struct counter_view view;
+	json_t *counters;
 
+	if (cpu->x86)
+		return x86_busy_counters(cpu);
+	counters = json_array();
 	if (!busy || !view_counters(cpu->id, &view))
 		view.enabled = 0;
 
@@ -162,9 +166,11 @@ static void print_json(const struct pmuraw_cpuset *cpus)
 	json_t *result = json_result("info"), *list = json_array();
 
 	pmuraw_for_each_cpu(id, cpus) {
-		json_t *events = advertised_events(id);
+		json_t *events = advertised_events(id), *entry = json_cpu(machine_cpu(id), events);
 
-		json_array_append_new(list, json_cpu(machine_cpu(id), events));
+		if (machine_cpu(id)->x86)
+			add_x86_json(machine_cpu(id), entry);
+		json_array_append_new(list, entry);
 		json_decref(events);
 	}
 	json_put(result, "left_out", json_left_out());
@@ -186,6 +192,8 @@ static void print_mode(const struct pmuraw_cpu *cpu)
 {
 	if (cpu->mode == PMURAW_MODE_SHARED)
 		puts("  Raw:        shared mode; counters are reserved from perf");
+	else if (cpu->mode == PMURAW_MODE_OWNER && cpu->nmi)
+		puts("  Raw:        owner mode, with NMIs; perf is locked out during a session");
 	else if (cpu->mode == PMURAW_MODE_OWNER && cpu->interrupt)
 		printf("  Raw:        owner mode, with interrupt %u\n", cpu->interrupt);
 	else if (cpu->mode == PMURAW_MODE_OWNER)
@@ -214,20 +222,20 @@ static void print_spe(const struct pmuraw_cpu *cpu)
 	json_decref(spe);
 }
 
-static void print_events(int cpu)
+void print_words(const char *label, json_t *words)
 {
-	json_t *names = advertised_events(cpu), *name;
 	int column = 0;
+	json_t *word;
 	size_t i;
 
-	json_array_foreach(names, i, name) {
-		if (!i || column + json_string_length(name) > 78)
-			column = printf(i ? "\n             " : "  Events:    ");
-		column += printf(" %s", json_string_value(name));
+	json_array_foreach(words, i, word) {
+		if (!i || column + json_string_length(word) > 78)
+			column = printf("%s  %-11s", i ? "\n" : "", i ? "" : label);
+		column += printf(" %s", json_string_value(word));
 	}
 	if (column)
 		putchar('\n');
-	json_decref(names);
+	json_decref(words);
 }
 
 static void print_busy(const struct pmuraw_cpu *cpu)
@@ -253,19 +261,23 @@ static void print_busy(const struct pmuraw_cpu *cpu)
 
 static void print_core_type(const struct pmuraw_cpu *cpu, const struct pmuraw_cpuset *like)
 {
-	char *list = cpu_list(like), *identity = describe_midr(cpu->identity);
+	char *list = cpu_list(like),
+	     *identity = cpu->x86 ? describe_x86(cpu->x86) : describe_midr(cpu->identity);
+	bool known = cpu->x86 || cpu->identity;
 
-	printf("\nCPU %s%s%s\n", list, cpu->identity ? ": " : "", cpu->identity ? identity : "");
+	printf("\nCPU %s%s%s\n", list, known ? ": " : "", known ? identity : "");
+	if (cpu->x86)
+		print_x86(cpu);
 	if (pmu_version(cpu->id)) {
 		printf("  PMU:        %s\n", pmu_version(cpu->id));
 		print_spe(cpu);
 		printf("  Kernel:     at %s\n", cpu->hyp_kernel ? "EL2" : "EL1");
 	}
-	if (cpu->implemented)
+	if (cpu->implemented && !cpu->x86)
 		print_counters(cpu);
 	print_mode(cpu);
 	printf("  Perf:       %s\n", cpu->perf_pmu ? cpu->perf_pmu : "no driver for the PMU");
-	print_events(cpu->id);
+	print_words("Events:", advertised_events(cpu->id));
 	pmuraw_for_each_cpu(id, like)
 		print_busy(machine_cpu(id));
 	free(identity);

@@ -90,7 +90,7 @@ static void report_unit(struct monitoring *monitoring, const struct pmuraw_statu
 	holding = json_holding(status, cpu, unit);
 	json_object_update(details, holding);
 	json_decref(holding);
-	print_json_line(monitoring, unit == PMURAW_HELD_SPE ? "spe" : "counter", details);
+	print_json_line(monitoring, unit_kind(unit), details);
 }
 
 /* At first only what is in use is news, and a CPU only if it is offline. */
@@ -102,7 +102,7 @@ static bool unit_differs(const struct pmuraw_holding *before, const struct pmura
 	       before->type != now->type || before->levels != now->levels ||
 	       before->pid != now->pid || before->started != now->started ||
 	       before->sampling != now->sampling || before->follows_tasks != now->follows_tasks ||
-	       before->sharers != now->sharers;
+	       before->sharers != now->sharers || before->pebs != now->pebs;
 }
 
 static bool cpu_differs(const struct pmuraw_cpu_status *before, const struct pmuraw_cpu_status *now)

@@ -3,7 +3,7 @@
 #include <sys/utsname.h>
 
 #include "cli.h"
-#include "regs/registers.h"
+#include "regs/x86.h"
 
 #define SCHEMA 1
 
@@ -15,6 +15,7 @@ static const struct {
 	{ PMURAW_UNSUPPORTED, "not supported" },
 	{ PMURAW_NOT_COUNTED, "not counted" },
 	{ PMURAW_FAULT, "hardware fault" },
+	{ PMURAW_KVM, "stopped for KVM" },
 	{ PMURAW_NO_INTERRUPT, "no interrupt" },
 	{ PMURAW_DISTURBED, "disturbed" },
 	{ PMURAW_LOST, "counter lost" },
@@ -152,6 +153,24 @@ static json_t *json_module(void)
 			 "simulated", module->simulated, "traced", module->traced);
 }
 
+static json_t *json_core_type(const struct pmuraw_cpu *cpu, const struct pmuraw_cpuset *like)
+{
+	json_t *type = json_pack("{so sn sn so so}", "cpus", json_cpus(like), "identity",
+				 "description", "mode", json_text(mode_name(cpu->mode)), "perf_pmu",
+				 json_text(cpu->perf_pmu));
+
+	if (cpu->identity) {
+		json_put(type, "identity", json_hex(cpu->identity));
+		json_put(type, "description", json_owning(describe_midr(cpu->identity)));
+	} else if (cpu->x86) {
+		json_put(type, "identity", json_hex(cpu->x86->signature));
+		json_put(type, "description", json_owning(describe_x86(cpu->x86)));
+		json_put(type, "microcode",
+			 cpu->x86->microcode ? json_hex(cpu->x86->microcode) : json_null());
+	}
+	return type;
+}
+
 static json_t *json_core_types(void)
 {
 	const struct pmuraw_cpuset *online = pmuraw_machine_online(machine());
@@ -159,17 +178,9 @@ static json_t *json_core_types(void)
 	json_t *types = json_array();
 
 	pmuraw_for_each_cpu(id, &firsts) {
-		const struct pmuraw_cpu *cpu = machine_cpu(id);
 		struct pmuraw_cpuset like = cpus_like(online, id);
 
-		json_array_append_new(
-			types, json_pack("{so so so so so}", "cpus", json_cpus(&like), "identity",
-					 cpu->identity ? json_hex(cpu->identity) : json_null(),
-					 "description",
-					 cpu->identity ? json_owning(describe_midr(cpu->identity)) :
-							 json_null(),
-					 "mode", json_text(mode_name(cpu->mode)), "perf_pmu",
-					 json_text(cpu->perf_pmu)));
+		json_array_append_new(types, json_core_type(machine_cpu(id), &like));
 	}
 	return types;
 }

@@ -5,13 +5,16 @@
 static json_t *json_cpu(const struct pmuraw_status *status, int cpu)
 {
 	json_t *object = json_cpu_state(status, cpu), *counters = json_array();
-	bool has_spe = pmuraw_status_holding(status, cpu, PMURAW_HELD_SPE);
 
 	for (unsigned int unit = 0; unit < PMURAW_HELD_SPE; unit++)
 		if (pmuraw_status_holding(status, cpu, unit))
 			json_array_append_new(counters, json_holding(status, cpu, unit));
 	json_put(object, "counters", counters);
-	json_put(object, "spe", has_spe ? json_holding(status, cpu, PMURAW_HELD_SPE) : json_null());
+	for (unsigned int unit = PMURAW_HELD_SPE; unit < PMURAW_HELD_UNITS; unit++)
+		json_put(object, unit_kind(unit),
+			 pmuraw_status_holding(status, cpu, unit) ?
+				 json_holding(status, cpu, unit) :
+				 json_null());
 	return object;
 }
 
@@ -73,8 +76,8 @@ const struct command status_command = {
 	.summary = "show who holds each counter",
 	.usage = "Usage: pmuraw status [OPTION...]\n"
 		 "\n"
-		 "Shows the holder and the event of each counter, and the holder of SPE. A\n"
-		 "foreign holder is perf, another driver or firmware.\n"
+		 "Shows the holder and the event of each counter, and the holder of SPE or IBS.\n"
+		 "A foreign holder is perf, another driver or firmware.\n"
 		 "\n"
 		 "  -C, --cpu LIST          only these CPUs (default: all)\n"
 		 "      --events-file FILE  take more names of events from this JSON file\n"

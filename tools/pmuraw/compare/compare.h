@@ -27,6 +27,7 @@ struct comparison {
 	size_t runs;
 	struct side sides[NR_SIDES];
 	uint64_t allowance;
+	bool separate_runs; /* the sides counted the same command or time span, but not the same run */
 
 	size_t typical_run; /* the one whose counts are shown */
 	enum verdict verdict;
@@ -43,6 +44,7 @@ struct compare_run {
 	uint64_t expected;
 	unsigned int repeats;
 	char *raw_absence; /* why there is no raw side */
+	enum side_id turn; /* whose it is, where the sides take turns */
 
 	struct pmuraw_events *events;
 	size_t nr_rows;
@@ -56,11 +58,18 @@ static inline int first_cpu(const struct comparison *row)
 
 /* pair.c: a raw and a perf session of the same events and target. */
 struct pair {
+	bool takes_part[NR_SIDES]; /* in this turn */
 	const struct pmuraw_event *const *events;
 	size_t nr_events;
 	struct pmuraw_session *sessions[NR_SIDES]; /* NULL for a side that is absent */
 	struct pmuraw_session *migrations; /* as perf counts them */
 };
+
+/* On x86 a raw session locks perf out, so that each side has a run of its own. */
+bool sides_take_turns(const struct compare_run *run);
+
+#define for_each_turn(run) \
+	for ((run)->turn = RAW; (run)->turn <= (sides_take_turns(run) ? PERF : RAW); (run)->turn++)
 
 void pair_open(struct pair *pair, struct compare_run *run, const struct pmuraw_event *const *events,
 	       size_t nr_events, struct pmuraw_target target);

@@ -5,6 +5,7 @@
 
 #define ARBITER_ROUNDS 1000000
 #define ARBITER_REPEATS 7
+#define RUNS_TO_COMPARE_IN_TURN 5
 
 /* Sets @side against the other side, or if there is none against the known answer. */
 static struct judgement judge(const struct comparison *row, const struct side *side,
@@ -16,7 +17,8 @@ static struct judgement judge(const struct comparison *row, const struct side *s
 		.count = row->runs,
 		.size = other ? (uint64_t)llabs(median(side->values, row->runs)) : row->expected,
 		.allowance = row->allowance,
-		.deterministic = is_deterministic(row->event, first_cpu(row)),
+		.deterministic = !(other && row->separate_runs) &&
+				 is_deterministic(row->event, first_cpu(row)),
 	};
 	struct judgement judgement;
 
@@ -189,5 +191,14 @@ void diagnose(struct compare_run *run, struct comparison *row)
 		return;
 	if (!row->has_expected)
 		row->blame = arbitrate(run, row);
+
+	/* Two runs may really have done different work, and only a command can be run again. */
+	if (row->separate_runs && !row->blame &&
+	    (row->runs < RUNS_TO_COMPARE_IN_TURN || !counts_command(&run->options))) {
+		row->verdict = VERDICT_INCONCLUSIVE;
+		row->cause = format(
+			"the sides take turns here, and their runs may differ; compare a command with -r 7, or a workload");
+		return;
+	}
 	row->cause = explain(row);
 }

@@ -19,6 +19,7 @@ void init_row(struct comparison *row, const struct compare_run *run,
 		.cpus = *cpus,
 		.has_expected = run->has_expected,
 		.expected = run->expected,
+		.separate_runs = !run->workload && sides_take_turns(run),
 	};
 	for_each_side(id)
 		row->sides[id].values = allocate(run->repeats, sizeof(int64_t));
@@ -60,11 +61,11 @@ static __attribute__((noinline)) void count_workload(const struct pair *pair,
 	uint64_t counted[NR_SIDES] = { 0 };
 
 	for_each_side(id)
-		if (row->sides[id].present)
+		if (row->sides[id].present && pair->takes_part[id])
 			counted[id] -= pmuraw_session_value(pair->sessions[id], 0);
 	workload->run(rounds);
 	for_each_side(id)
-		if (row->sides[id].present)
+		if (row->sides[id].present && pair->takes_part[id])
 			counted[id] += pmuraw_session_value(pair->sessions[id], 0);
 
 	for_each_side(id)
@@ -78,24 +79,17 @@ static void start_on_this_thread(struct pair *pair, struct compare_run *run, str
 	pair_open(pair, run, &row->event, 1, target);
 	pair_describe(pair, 0, PMURAW_ALL_CPUS, row);
 	for_each_side(id) {
-		row->sides[id].count.state = 0;
+		if (pair->takes_part[id])
+			row->sides[id].count.state = 0;
 		pair_switch(pair, id, true);
 	}
 }
 
-void measure_workload(struct compare_run *run, struct comparison *row)
+static void repeat_workload(struct compare_run *run, struct comparison *row)
 {
-	struct pmuraw_cpuset allowed = allowed_cpus();
-	uint64_t per_round;
 	struct pair pair;
 
-	if (!row->has_expected &&
-	    known_answer(run->workload, row->event, first_cpu(row), &per_round)) {
-		row->has_expected = true;
-		row->expected = per_round * run->rounds;
-	}
-
-	move_to(&row->cpus);
+	row->runs = 0;
 	start_on_this_thread(&pair, run, row);
 	/* The first time through takes page faults and binds symbols. */
 	count_workload(&pair, row, run->workload, BASE_ROUNDS, 0);
@@ -111,6 +105,22 @@ void measure_workload(struct compare_run *run, struct comparison *row)
 	pair_describe(&pair, 0, PMURAW_ALL_CPUS, row);
 	pair_locate_perf(&pair, row, first_cpu(row));
 	pair_close(&pair);
+}
+
+void measure_workload(struct compare_run *run, struct comparison *row)
+{
+	struct pmuraw_cpuset allowed = allowed_cpus();
+	uint64_t per_round;
+
+	if (!row->has_expected &&
+	    known_answer(run->workload, row->event, first_cpu(row), &per_round)) {
+		row->has_expected = true;
+		row->expected = per_round * run->rounds;
+	}
+
+	move_to(&row->cpus);
+	for_each_turn(run)
+		repeat_workload(run, row);
 	run_on(&allowed);
 }
 
@@ -161,11 +171,13 @@ static uint64_t switch_allowance(struct compare_run *run, const struct compariso
 		return 0;
 
 	init_row(&trial, run, row->event, &row->cpus);
-	start_on_this_thread(&pair, run, &trial);
-	count_workload(&pair, &trial, &sleeper, CALIBRATION_SLEEPS, 1);
-	pair_read(&pair, RAW);
-	pair_describe(&pair, 0, PMURAW_ALL_CPUS, &trial);
-	pair_close(&pair);
+	for_each_turn(run) {
+		start_on_this_thread(&pair, run, &trial);
+		count_workload(&pair, &trial, &sleeper, CALIBRATION_SLEEPS, 1);
+		pair_read(&pair, RAW);
+		pair_describe(&pair, 0, PMURAW_ALL_CPUS, &trial);
+		pair_close(&pair);
+	}
 
 	per_switch = (double)llabs(trial.sides[RAW].values[0] - trial.sides[PERF].values[0]) /
 		     CALIBRATION_SLEEPS;
@@ -173,6 +185,9 @@ static uint64_t switch_allowance(struct compare_run *run, const struct compariso
 		 (double)(trial.sides[RAW].count.running_ns + 1);
 	free_row(&trial);
 
+	/* Separate runs differ in time for reasons of their own, which excuse nothing. */
+	if (row->separate_runs)
+		per_ns = 0;
 	return (uint64_t)(SWITCH_MARGIN *
 			  (per_switch * (double)(raw->switches + raw->tasks) +
 			   per_ns * (double)distance(raw->running_ns, perf->running_ns)));
@@ -210,9 +225,10 @@ static void count_command(struct compare_run *run, struct comparison *rows)
 	for (size_t i = 0; i < count; i++) {
 		pair_describe(&pair, i, PMURAW_ALL_CPUS, &rows[i]);
 		for_each_side(id)
-			rows[i].sides[id].values[rows[i].runs] =
-				(int64_t)rows[i].sides[id].count.value;
-		rows[i].runs++;
+			if (pair.takes_part[id])
+				rows[i].sides[id].values[rows[i].runs] =
+					(int64_t)rows[i].sides[id].count.value;
+		rows[i].runs += pair.takes_part[PERF];
 	}
 	pair_locate_perf(&pair, rows, first_cpu(rows));
 	pair_close(&pair);
@@ -229,7 +245,8 @@ void measure_command(struct compare_run *run)
 
 		move_to(&like);
 		for (unsigned int repeat = 0; repeat < run->repeats; repeat++)
-			count_command(run, &run->rows[first]);
+			for_each_turn(run)
+				count_command(run, &run->rows[first]);
 		for (size_t i = first; i < run->nr_rows; i++)
 			run->rows[i].allowance = switch_allowance(run, &run->rows[i]);
 	}
@@ -287,8 +304,11 @@ static bool count_running(struct compare_run *run)
 		uint64_t unsure = start[1][i] - start[0][i] + end[1][i] - end[0][i];
 
 		pair_describe(&pair, i % count, counted_cpu(run, row), row);
-		row->sides[RAW].values[row->runs] = (int64_t)(end[0][i] - start[1][i]);
-		row->sides[PERF].values[row->runs++] = (int64_t)row->sides[PERF].count.value;
+		if (pair.takes_part[RAW])
+			row->sides[RAW].values[row->runs] = (int64_t)(end[0][i] - start[1][i]);
+		if (pair.takes_part[PERF])
+			row->sides[PERF].values[row->runs++] =
+				(int64_t)row->sides[PERF].count.value;
 		row->allowance = unsure > row->allowance ? unsure : row->allowance;
 	}
 	for (size_t i = 0; i < run->nr_rows; i += count)
@@ -306,7 +326,7 @@ static bool count_running(struct compare_run *run)
 void measure_running(struct compare_run *run)
 {
 	const struct pmuraw_cpuset *cpus = chosen_cpus(&run->options);
-	bool tasks = names_tasks(&run->options);
+	bool tasks = names_tasks(&run->options), interrupted = false;
 
 	if (tasks)
 		add_rows(run, cpus);
@@ -317,8 +337,11 @@ void measure_running(struct compare_run *run)
 			add_rows(run, &here);
 	}
 
-	for (unsigned int repeat = 0; repeat < run->repeats && count_running(run); repeat++)
-		;
+	for (unsigned int repeat = 0; repeat < run->repeats && !interrupted; repeat++)
+		for_each_turn(run)
+			interrupted = interrupted || !count_running(run);
+	if (!run->rows->runs)
+		die(STATUS_CANNOT, "interrupted before perf had its turn; nothing was compared");
 	for (size_t i = 0; tasks && i < run->nr_rows; i++)
 		run->rows[i].allowance += switch_allowance(run, &run->rows[i]);
 }

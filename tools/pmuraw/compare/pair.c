@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Sets the two back ends to count the same thing at the same time, on different counters. */
+/* Sets the two back ends to count the same thing on different counters, or in turn. */
 #include <errno.h>
 
 #include "compare/compare.h"
@@ -45,13 +45,26 @@ static void open_perf(struct pair *pair, struct pmuraw_target *target)
 		pmuraw_session_open(pmuraw_events_array(migrations), 1, target, &pair->migrations);
 }
 
+bool sides_take_turns(const struct compare_run *run)
+{
+	bool raw = false, perf = false;
+
+	pmuraw_for_each_cpu(cpu, pmuraw_machine_online(machine())) {
+		raw |= machine_cpu(cpu)->x86 && machine_cpu(cpu)->mode;
+		perf |= machine_cpu(cpu)->perf_pmu != NULL;
+	}
+	return raw && perf && run->options.backend == PMURAW_BACKEND_AUTO;
+}
+
 void pair_open(struct pair *pair, struct compare_run *run, const struct pmuraw_event *const *events,
 	       size_t nr_events, struct pmuraw_target target)
 {
 	*pair = (struct pair){ .events = events, .nr_events = nr_events };
-	if (run->options.backend != PMURAW_BACKEND_PERF)
+	for_each_side(id)
+		pair->takes_part[id] = !sides_take_turns(run) || id == run->turn;
+	if (run->options.backend != PMURAW_BACKEND_PERF && pair->takes_part[RAW])
 		open_raw(pair, run, &target);
-	if (run->options.backend != PMURAW_BACKEND_RAW)
+	if (run->options.backend != PMURAW_BACKEND_RAW && pair->takes_part[PERF])
 		open_perf(pair, &target);
 	if (pair->migrations)
 		check(pmuraw_session_start(pair->migrations));
@@ -79,6 +92,8 @@ void pair_describe(const struct pair *pair, size_t event, int cpu, struct compar
 		struct side *side = &row->sides[id];
 		unsigned int earlier = side->count.state;
 
+		if (!pair->takes_part[id])
+			continue;
 		side->present = count && !(count->state & PMURAW_UNSUPPORTED);
 		if (!side->present)
 			continue;

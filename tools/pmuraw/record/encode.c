@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Writes records as perf_event would have, in the layout that each event's attr promises. */
+#include <pmuraw-x86.h>
+
 #include "record/record.h"
 
 #define IDS_PER_RECORD 1024
@@ -21,7 +23,7 @@ static void put_origin(struct bytes *body, uint64_t type, const struct pmuraw_re
 	put_u32(body, (uint32_t)origin->pid);
 	put_u32(body, (uint32_t)origin->tid);
 	put_u64(body, origin->time_ns);
-	put_if(body, address, 0);
+	put_if(body, address, origin->access ? origin->access->address : 0);
 	put_if(body, type & PERF_SAMPLE_ID, origin->id);
 	put_if(body, type & PERF_SAMPLE_STREAM_ID, origin->id);
 	put_u32(body, (uint32_t)origin->cpu);
@@ -70,10 +72,21 @@ static uint16_t cpu_mode(unsigned int level)
 					      PERF_RECORD_MISC_HYPERVISOR;
 }
 
+/* As in perf's samples of IBS, the capabilities come first, and align the bytes. */
+static void put_hardware(struct bytes *body, const struct pmuraw_record *sample)
+{
+	put_u32(body, (uint32_t)(sizeof(sample->capabilities) + sample->hardware_size));
+	put_u32(body, sample->capabilities);
+	put_bytes(body, sample->hardware, sample->hardware_size);
+}
+
 /* An overflow tells nothing of data, so those fields say "unknown", as they do in perf. */
 static void write_sample(struct recording *rec, const struct pmuraw_record *sample)
 {
-	struct bytes *body = begin_record(rec, PERF_RECORD_SAMPLE, cpu_mode(sample->level));
+	struct bytes *body = begin_record(rec, PERF_RECORD_SAMPLE,
+					  cpu_mode(sample->level) |
+						  (sample->exact ? PERF_RECORD_MISC_EXACT_IP : 0));
+	const struct pmuraw_access *access = sample->access;
 	uint64_t type = rec->events[sample->event].attr.sample_type;
 
 	put_u64(body, sample->id);
@@ -82,8 +95,12 @@ static void write_sample(struct recording *rec, const struct pmuraw_record *samp
 	put_if(body, type & PERF_SAMPLE_PERIOD, sample->period);
 	if (type & PERF_SAMPLE_CALLCHAIN)
 		put_chain(body, sample);
-	put_if(body, type & PERF_SAMPLE_WEIGHT, 0);
-	put_if(body, type & PERF_SAMPLE_DATA_SRC, UNKNOWN_DATA_SOURCE);
+	if (type & PERF_SAMPLE_RAW)
+		put_hardware(body, sample);
+	put_if(body, type & (PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHTS),
+	       access ? PMURAW_WEIGHT(access) : 0);
+	put_if(body, type & PERF_SAMPLE_DATA_SRC,
+	       access ? access->data_source : UNKNOWN_DATA_SOURCE);
 	put_if(body, type & PERF_SAMPLE_PHYS_ADDR, 0);
 	end_record(rec);
 }
@@ -118,8 +135,20 @@ static void pass_through(struct recording *rec, const struct pmuraw_record *reco
 		spe_write_switch(rec, record);
 }
 
+/* PEBS's records stand alone, and IBS's registers keep the capabilities that say which they are. */
+static void save_bare(struct recording *rec, const struct pmuraw_record *sample)
+{
+	if (sample->writer != PMURAW_BY_PEBS)
+		fwrite(&sample->capabilities, sizeof(sample->capabilities), 1, rec->raw);
+	if (fwrite(sample->hardware, sample->hardware_size, 1, rec->raw) != 1)
+		output_flush(rec->raw);
+}
+
 void write_record(struct recording *rec, const struct pmuraw_record *record)
 {
+	if (record->hardware && rec->raw)
+		save_bare(rec, record);
+
 	if (record->kind == PMURAW_RECORD_AUX)
 		spe_write_aux(rec, record);
 	else if (record->perf_record)

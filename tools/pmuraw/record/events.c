@@ -54,7 +54,8 @@ void choose_sampled_events(struct recording *rec)
 	/* SPE's records have data addresses, and may lack the task. */
 	if (event_of_kind(rec, PMURAW_EVENT_SPE))
 		rec->sampling.flags |= PMURAW_SAMPLE_ADDRESSES | PMURAW_SAMPLE_SWITCHES;
-	else if (rec->raw_path)
+	else if (rec->raw_path &&
+		 !machine_cpu(pmuraw_cpuset_next(pmuraw_machine_online(machine()), -1))->x86)
 		die(STATUS_USAGE, "--raw saves what SPE writes; add -e arm_spe_0//");
 }
 
@@ -105,6 +106,27 @@ static void adopt_event(struct recording *rec, size_t i)
 		adopt_spe(rec, event);
 }
 
+/* A bare buffer has room for the bytes of one kind of hardware. */
+static void check_bare_bytes(const struct recording *rec)
+{
+	const struct recorded *first = NULL;
+
+	for (size_t i = 0; i < rec->nr_asked; i++) {
+		const struct recorded *event = &rec->events[i];
+
+		if (!(event->attr.sample_type & PERF_SAMPLE_RAW) ||
+		    event->attr.type == PERF_TYPE_TRACEPOINT)
+			continue;
+		first = first ? first : event;
+		if (!event->attr.precise_ip && event->attr.type != first->attr.type)
+			die(STATUS_USAGE, "--raw takes one of IBS's units; drop %s or %s",
+			    first->name, event->name);
+	}
+	if (!first)
+		die(STATUS_USAGE,
+		    "--raw saves what IBS writes, or on the raw back end PEBS; add -e ibs_op// or -e cycles:pp");
+}
+
 void open_sampler(struct recording *rec)
 {
 	const struct pmuraw_event *core = event_of_kind(rec, PMURAW_EVENT_CORE);
@@ -128,4 +150,6 @@ void open_sampler(struct recording *rec)
 	rec->events = allocate(rec->nr_events, sizeof(*rec->events));
 	for (size_t i = 0; i < rec->nr_events; i++)
 		adopt_event(rec, i);
+	if (rec->raw_path && !rec->spe)
+		check_bare_bytes(rec);
 }

@@ -4,9 +4,10 @@
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "record/record.h"
-#include "regs/registers.h"
+#include "regs/x86.h"
 
 #define PMU_DIRECTORY "/sys/bus/event_source/devices/"
 #define CLOCK_DATA_VERSION 1
@@ -71,16 +72,12 @@ static uint64_t sampled_identity(const struct recording *rec)
 	return 0;
 }
 
-static void put_x86_identity(struct bytes *feature, const char *cpuinfo)
+static const struct pmuraw_x86_cpu *sampled_x86(const struct recording *rec)
 {
-	char *parts[] = { field_of(cpuinfo, "vendor_id"), field_of(cpuinfo, "cpu family"),
-			  field_of(cpuinfo, "model"), field_of(cpuinfo, "stepping") };
-
-	if (*parts[0])
-		put_owned_string(feature,
-				 format("%s,%s,%s,%s", parts[0], parts[1], parts[2], parts[3]));
-	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
-		free(parts[i]);
+	pmuraw_for_each_cpu(cpu, &rec->events->sampled->cpus)
+		if (machine_cpu(cpu) && machine_cpu(cpu)->x86)
+			return machine_cpu(cpu)->x86;
+	return NULL;
 }
 
 /* The format has no place for provenance, and every reader shows the CPU's description. */
@@ -110,17 +107,40 @@ static void put_description(const struct recording *rec, struct bytes *feature, 
 	free(cpu);
 }
 
+/* Perf reads the bits that Zen 4 added to IBS only if the PMUs have this capability. */
+static void put_ibs_capabilities(struct bytes *feature)
+{
+	static const char *const pmus[] = { "ibs_op", "ibs_fetch" };
+
+	put_u32(feature, ARRAY_SIZE(pmus));
+	for (size_t i = 0; i < ARRAY_SIZE(pmus); i++) {
+		put_u32(feature, 1);
+		put_string(feature, "zen4_ibs_extensions");
+		put_string(feature, "1");
+		put_string(feature, pmus[i]);
+	}
+}
+
+/* Under a model, /proc/cpuinfo is about another CPU than the samples are. */
 static void put_cpu(struct recording *rec)
 {
-	uint64_t midr = sampled_identity(rec);
+	const struct pmuraw_x86_cpu *x86 = sampled_x86(rec);
+	struct bytes *identity = &rec->features[FEATURE_CPUID];
 	struct bytes cpuinfo = read_bytes("/proc/cpuinfo");
+	uint64_t midr = sampled_identity(rec);
+	bool modelled = x86 && pmuraw_machine_module(machine())->simulated;
 
 	if (midr || rec->spe)
-		put_owned_string(&rec->features[FEATURE_CPUID], format("0x%016" PRIx64, midr));
-	else
-		put_x86_identity(&rec->features[FEATURE_CPUID], cpuinfo.data);
+		put_owned_string(identity, format("0x%016" PRIx64, midr));
+	else if (x86)
+		put_owned_string(identity, format("%s,%u,%u,%u", x86->vendor_name, x86->family,
+						  x86->model, x86->stepping));
+	if (x86 && x86->ibs & PMURAW_IBS_ZEN4)
+		put_ibs_capabilities(&rec->features[FEATURE_PMU_CAPS]);
 	put_description(rec, &rec->features[FEATURE_CPUDESC],
-			midr ? describe_midr(midr) : field_of(cpuinfo.data, "model name"));
+			midr	 ? describe_midr(midr) :
+			modelled ? describe_x86(x86) :
+				   field_of(cpuinfo.data, "model name"));
 	free(cpuinfo.data);
 }
 
@@ -170,20 +190,45 @@ uint32_t unused_pmu_type(void)
 	return unused;
 }
 
+/* The PMU of event @i if the kernel lacks it, and no earlier event has it; or else NULL. */
+static const char *made_up_pmu(const struct recording *rec, size_t i)
+{
+	const struct recorded *event = &rec->events[i];
+	char *path;
+	bool listed;
+
+	for (size_t earlier = 0; earlier < i; earlier++)
+		if (rec->events[earlier].attr.type == event->attr.type)
+			return NULL;
+	if (event->is_spe)
+		return event->sampled->attr->type ? NULL : "arm_spe_0";
+	if (!event->sampled->pmu)
+		return NULL;
+
+	path = format(PMU_DIRECTORY "%s", event->sampled->pmu);
+	listed = !access(path, F_OK);
+	free(path);
+	return listed ? NULL : event->sampled->pmu;
+}
+
 static void put_pmus(const struct recording *rec, struct bytes *feature)
 {
-	bool made_up = rec->spe && !rec->spe->sampled->attr->type;
 	glob_t pmus = list_pmus();
+	uint32_t count = (uint32_t)pmus.gl_pathc;
 
-	put_u32(feature, (uint32_t)pmus.gl_pathc + made_up);
+	put_u32(feature, 0);
 	for (size_t i = 0; i < pmus.gl_pathc; i++) {
 		put_u32(feature, type_of_pmu(pmus.gl_pathv[i]));
 		put_string(feature, pmus.gl_pathv[i] + strlen(PMU_DIRECTORY));
 	}
-	if (made_up) {
-		put_u32(feature, rec->spe->attr.type);
-		put_string(feature, "arm_spe_0");
+	for (size_t i = 0; i < rec->nr_asked; i++) {
+		if (!made_up_pmu(rec, i))
+			continue;
+		put_u32(feature, rec->events[i].attr.type);
+		put_string(feature, made_up_pmu(rec, i));
+		count++;
 	}
+	set_count(feature, count);
 	globfree(&pmus);
 }
 

@@ -41,6 +41,7 @@ enum file_feature {
 	FEATURE_SAMPLE_TIME = 21,
 	FEATURE_CLOCKID = 23,
 	FEATURE_CLOCK_DATA = 29,
+	FEATURE_PMU_CAPS = 31,
 	NR_FEATURES,
 };
 
@@ -53,6 +54,7 @@ enum file_record {
 	RECORD_TIME_CONV = 79,
 };
 
+#define SAMPLE_WEIGHTS (UINT64_C(1) << 24) /* PERF_SAMPLE_WEIGHT_STRUCT */
 #define AUXTRACE_ARM_SPE 4
 #define BUILD_ID_MAX 20
 #define MISC_BUILD_ID_SIZE (1U << 15)

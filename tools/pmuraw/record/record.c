@@ -190,7 +190,7 @@ const struct command record_command = {
 		"      --backend raw|perf|auto\n"
 		"      --events-file FILE     take names from a list in Arm's or perf's JSON\n"
 		"  -o, --output FILE          default: perf.data; an earlier one becomes FILE.old\n"
-		"      --raw FILE             also save the bare SPE buffer\n"
+		"      --raw FILE             also save the bare bytes of SPE, PEBS or IBS\n"
 		"  -q, --quiet                print the summary only if something is amiss\n"
 		"      --json                 print the summary as JSON, on standard output\n",
 	.run = run_record,

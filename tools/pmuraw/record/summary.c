@@ -7,6 +7,8 @@ static const struct {
 	const char *text;
 } remedies[] = {
 	{ PMURAW_FAULT, "The hardware stopped sampling for good; dmesg has the cause." },
+	{ PMURAW_KVM,
+	  "KVM was loaded, which ended PEBS for good; keep it unloaded, or use the perf back end." },
 	{ PMURAW_NO_INTERRUPT,
 	  "The counter overflows and no interrupt arrives; check the PMU's interrupt in the device tree or ACPI tables." },
 	{ PMURAW_DISTURBED | PMURAW_LOST,
@@ -38,7 +40,8 @@ void print_source(FILE *stream, const struct recorded *event)
 
 struct totals {
 	uint64_t samples, lost, throttles, gaps, aux_bytes;
-	uint64_t lost_task_records;
+	uint64_t lost_task_records, undecoded;
+	bool noted;
 	unsigned int state;
 };
 
@@ -52,6 +55,8 @@ static struct totals add_up(const struct recording *rec)
 		totals.lost += event->sampled->lost;
 		totals.throttles += event->sampled->throttles;
 		totals.aux_bytes += event->sampled->aux_bytes;
+		totals.undecoded += event->sampled->undecoded;
+		totals.noted |= event->sampled->note != NULL;
 		totals.gaps += event->gaps;
 		totals.state |= state_of(event);
 	}
@@ -70,6 +75,10 @@ static struct strings advise(const struct recording *rec, const struct totals *t
 	if (totals->lost)
 		strings_add(&advice,
 			    "Samples found a ring full; enlarge it with -m, raise -c or lower -F.");
+	if (totals->undecoded)
+		strings_add(
+			&advice,
+			"Some of the hardware's records made no sense, and those samples have no precise PC; look at them with --raw and 'pmuraw decode'.");
 	if (totals->lost_task_records)
 		strings_add(
 			&advice,
@@ -103,6 +112,11 @@ static void print_event(const struct recorded *event)
 			grouped(sampled->throttles).text);
 	print_source(stderr, event);
 	fputc('\n', stderr);
+	if (sampled->note && event->attr.freq)
+		fprintf(stderr, "  Note: %s.\n", sampled->note);
+	else if (sampled->note)
+		fprintf(stderr, "  Period %s: %s.\n", grouped(event->attr.sample_period).text,
+			sampled->note);
 }
 
 static void print_words(const struct recording *rec, const struct strings *advice)
@@ -138,6 +152,11 @@ static json_t *json_event(const struct recorded *event)
 	put_number(row, "throttles", sampled->throttles);
 	put_number(row, "gaps", event->gaps);
 	put_number(row, "aux_bytes", sampled->aux_bytes);
+	put_number(row, "undecoded", sampled->undecoded);
+	json_put(row, "period",
+		 event->attr.freq ? json_null() :
+				    json_integer((json_int_t)event->attr.sample_period));
+	json_put(row, "note", json_text(sampled->note));
 	json_put(row, "states", json_states(state_of(event)));
 	return row;
 }
@@ -173,7 +192,7 @@ void print_summary(const struct recording *rec)
 
 	if (rec->options.json)
 		print_json(rec, &totals, &advice);
-	else if (!rec->quiet || advice.count)
+	else if (!rec->quiet || advice.count || totals.noted)
 		print_words(rec, &advice);
 	free(advice.items);
 }

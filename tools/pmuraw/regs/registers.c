@@ -2,6 +2,7 @@
 #include "regs/registers.h"
 
 #include "cli.h"
+#include "regs/x86.h"
 
 #define PMEVCNTR0 PMURAW_SYSREG(3, 3, 14, 8, 0)
 #define PMEVTYPER0 PMURAW_SYSREG(3, 3, 14, 12, 0)
@@ -107,6 +108,8 @@ struct register_name register_name(uint32_t reg)
 	const struct register_info *info = find_register(reg);
 	struct register_name name = encoded_name(reg);
 
+	if (is_x86_register(reg))
+		return x86_register_name(reg);
 	if (info && instances(info) > 1)
 		snprintf(name.text, sizeof(name.text), "%.*s%u_EL0", (int)strcspn(info->name, "<"),
 			 info->name, reg - info->reg);
@@ -130,14 +133,14 @@ bool register_named(const char *name, uint32_t *reg)
 		for (*reg = info->reg; *reg < info->reg + instances(info); ++*reg)
 			if (is_name_of(name, *reg))
 				return true;
-	return false;
+	return x86_register_named(name, reg);
 }
 
 const struct field *register_fields(uint32_t reg)
 {
 	const struct register_info *info = find_register(reg);
 
-	return info ? info->fields : NULL;
+	return info ? info->fields : x86_register_fields(reg);
 }
 
 uint64_t field_mask(const struct field *field)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The names and fields of arm64's ID and PMU registers. */
+/* The names and fields of arm64's ID and PMU registers. Names are also looked up in x86.h. */
 #ifndef PMURAW_REGISTERS_H
 #define PMURAW_REGISTERS_H
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* pmuraw regs: dumps the registers by field, or runs a sequence. */
 #include "cli.h"
-#include "regs/registers.h"
 #include "regs/sequence.h"
+#include "regs/x86.h"
 #include "textfile.h"
 
 static void add_read(struct sequence *sequence, uint32_t reg)
@@ -10,11 +10,32 @@ static void add_read(struct sequence *sequence, uint32_t reg)
 	sequence->ops[sequence->count++] = (struct pmuraw_op){ .code = PMURAW_OP_READ, .reg = reg };
 }
 
-static void make_dump(const struct pmuraw_cpu *cpu, struct sequence *sequence)
+/* CPUID does not tell of every MSR, so the module is asked whether each is there. */
+static void add_x86_reads(const struct pmuraw_cpu *cpu, struct sequence *sequence)
+{
+	for (size_t i = 0; i < cpu->nr_id_registers; i++)
+		add_read(sequence, cpu->id_registers[i].reg);
+
+	for (const struct msr_info *info = msrs; info->name; info++) {
+		struct pmuraw_op op = { .code = PMURAW_OP_READ, .reg = info->reg };
+
+		if (info->dumped_on && info->dumped_on == cpu->x86->vendor &&
+		    !pmuraw_sequence_run(machine(), cpu->id, PMURAW_SEQUENCE_LIVE, &op, 1, NULL))
+			add_read(sequence, info->reg);
+	}
+
+	for (unsigned int n = 0; n < 64; n++) {
+		if (cpu->usable & BIT(n) && x86_select_register(cpu, n))
+			add_read(sequence, x86_select_register(cpu, n));
+		if (cpu->usable & BIT(n))
+			add_read(sequence, x86_count_register(cpu, n));
+	}
+}
+
+static void add_arm64_reads(const struct pmuraw_cpu *cpu, struct sequence *sequence)
 {
 	uint64_t value;
 
-	sequence->count = 0;
 	for (const struct register_info *info = registers; info->name; info++)
 		if (info->role == ROLE_CONTROL ?
 			    cpu->usable != 0 :
@@ -27,6 +48,15 @@ static void make_dump(const struct pmuraw_cpu *cpu, struct sequence *sequence)
 			add_read(sequence, count_register(n));
 		}
 	}
+}
+
+static void make_dump(const struct pmuraw_cpu *cpu, struct sequence *sequence)
+{
+	sequence->count = 0;
+	if (!cpu->x86)
+		add_arm64_reads(cpu, sequence);
+	else if (!pmuraw_machine_module(machine())->unavailable)
+		add_x86_reads(cpu, sequence);
 
 	if (!sequence->count)
 		die(STATUS_CANNOT, "cpu%d: %s", cpu->id, cpu->unavailable);
@@ -43,7 +73,8 @@ static void print_read(const struct pmuraw_op *op)
 {
 	const struct field *field = register_fields(op->reg);
 
-	printf("  %-16s 0x%016" PRIx64 " ", register_name(op->reg).text, op->value);
+	printf("  %-*s 0x%016" PRIx64 " ", is_x86_register(op->reg) ? 24 : 16,
+	       register_name(op->reg).text, op->value);
 	if (!field)
 		printf(" %" PRIu64, op->value);
 	for (; field && field->name; field++) {
@@ -182,7 +213,7 @@ const struct command regs_command = {
 		 "\n"
 		 "  REGISTER              read it\n"
 		 "  REGISTER=VALUE        write a number, or fields: E,LC or U,evtCount=0x11\n"
-		 "  isb, dsb              barriers\n"
+		 "  isb, dsb              barriers; on x86 also serialize, mfence\n"
 		 "  loop N                run two instructions N times\n"
 		 "  loop N { STEP... }    run the steps N times\n"
 		 "\n"
@@ -195,6 +226,9 @@ const struct command regs_command = {
 		 "Example, which counts five software increments:\n"
 		 "  pmuraw regs 'PMEVTYPER0=0; PMEVCNTR0=0; isb; PMCNTENSET=1; PMCR=E; isb;\n"
 		 "               loop 5 { PMSWINC=1 }; isb; PMEVCNTR0'\n"
-		 "A kernel that runs at EL2 is counted only with PMEVTYPER0=NSH.\n",
+		 "A kernel that runs at EL2 is counted only with PMEVTYPER0=NSH.\n"
+		 "On Intel, this counts the instructions of a loop:\n"
+		 "  pmuraw regs 'PMC0=0; PERFEVTSEL0=EVENT=0xc0,OS,EN; PERF_GLOBAL_CTRL=1;\n"
+		 "               loop 1000; PERF_GLOBAL_CTRL=0; PMC0'\n",
 	.run = run_regs,
 };

@@ -4,7 +4,8 @@
  * and # starts a comment.
  *
  *	step  = [ "read" ] REGISTER | REGISTER "=" value | "write" REGISTER value
- *	      | "isb" | "dsb" | "loop" NUMBER [ "{" { step } "}" ]
+ *	      | "isb" | "dsb" | "serialize" | "mfence"
+ *	      | "loop" NUMBER [ "{" { step } "}" ]
  *	value = part { ( "," | "|" ) part }
  *	part  = NUMBER | FIELD [ "=" NUMBER ]
  */
@@ -137,9 +138,9 @@ static bool take_loop(struct parser *parser, struct pmuraw_op *op)
 static bool take_step(struct parser *parser, struct pmuraw_op *op)
 {
 	*op = (struct pmuraw_op){ .code = PMURAW_OP_READ };
-	if (take(parser, "isb"))
+	if (take(parser, "isb") || take(parser, "serialize"))
 		op->code = PMURAW_OP_ISB;
-	else if (take(parser, "dsb"))
+	else if (take(parser, "dsb") || take(parser, "mfence"))
 		op->code = PMURAW_OP_DSB;
 	else if (take(parser, "loop"))
 		return take_loop(parser, op);
