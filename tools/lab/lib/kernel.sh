@@ -6,6 +6,14 @@
 # shellcheck source=tools/lab/lib/kernel-source.sh
 . "$LAB/lib/kernel-source.sh"
 
+# PEBS must give way to KVM, which guests find in /lib/modules to try that.
+keep_kvm() {
+	mkdir "$1/modules"
+	dpkg-deb --fsys-tarfile "$APT_STATE"/archives/linux-image-*.deb |
+		tar -x -C "$1/modules" --transform 's|.*/||' --wildcards '*/kvm.ko*' '*/irqbypass.ko*'
+	find "$1/modules" -name '*.xz' -exec unxz {} +
+}
+
 fetch_kernel() {
 	local dir=$1 suite=$2 image headers common kbuild
 
@@ -15,6 +23,7 @@ fetch_kernel() {
 	common=$(apt_dependency "$headers" 'linux-headers-.*-common')
 	kbuild=$(apt_dependency "$headers" linux-kbuild-)
 	apt_download "$image" "$headers" "$common" "$kbuild:$(dpkg --print-architecture)"
+	[ "$GUEST_ARCH" != x86_64 ] || keep_kvm "$dir"
 	apt_unpack "$dir" 'linux-image-*' ./boot
 	apt_unpack "$dir" '*'
 	apt_close

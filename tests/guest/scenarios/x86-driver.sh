@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=bash
+#
+# The x86 driver. Each test loads the model that it needs.
+
+driver_scenarios() {
+	echo "--arch x86_64 $*: x86_absent"
+	echo "--arch x86_64 $* --model skylake: x86_counters x86_precise x86_neighbours x86_kvm"
+	echo "--arch x86_64 $* --model meteorlake --smp 2: x86_power"
+}
+
+quick_scenarios() {
+	driver_scenarios --kernel 6.1
+}
+
+full_scenarios() {
+	driver_scenarios --kernel 5.10
+	driver_scenarios --kernel 6.12
+}
