@@ -54,10 +54,12 @@ static void read_leaves(struct pmuraw_cpu *cpu, u32 last, struct leaves *leaves)
 static bool hides_counters(const struct x86_pmu *pmu, const struct leaves *leaves)
 {
 	static const u8 models[] = { 0x97, 0x9a, 0xb7, 0xba, 0xbf };
+	u64 ignored;
 
 	return pmu->family == 6 && memchr(models, pmu->model, sizeof(models)) && !pmu->virtual &&
 	       leaves->features[0][EDX] & EDX7_HYBRID &&
-	       leaves->core_type[EAX] >> 24 == CORE_TYPE_BIG;
+	       leaves->core_type[EAX] >> 24 == CORE_TYPE_BIG &&
+	       !pmuraw_params.id_only && pmuraw_msr_try_read(REG_PERFEVTSEL0 + 7, &ignored);
 }
 
 static u64 find_counters(const struct x86_pmu *pmu, const struct leaves *leaves)

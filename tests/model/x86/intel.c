@@ -273,6 +273,11 @@ void intel_power_on(struct vcpu *cpu)
 		general = processor_id(cpu, 0x23, 1, EAX);
 		fixed = processor_id(cpu, 0x23, 1, EBX);
 	}
+	/* Alder Lake's large cores list only the counters that its small ones have too. */
+	if (cpu->core->design == GOLDEN_COVE) {
+		general = 0xff;
+		fixed = 0xf;
+	}
 	cpu->present = general | fixed << FIXED0;
 	cpu->regs.global_control = general;
 	pebs_power_on(cpu);

@@ -113,14 +113,17 @@ void tick_stop(struct vcpu *cpu)
 	cpu->tick.periodic = false;
 }
 
-/* With interrupts off, so that the main counter starts just before the TSC is read. */
+/*
+ * With interrupts off, so that the main counter starts just after the TSC is read.
+ * A tick that came early could land on the way out of the model, and be lost.
+ */
 void tick_power_on(void)
 {
 	writel(0, hpet + CONFIGURATION);
 	writel(0, hpet + MAIN_COUNTER);
 	writel(0, hpet + MAIN_COUNTER + 4);
-	writel(1, hpet + CONFIGURATION);
 	epoch = rdtsc();
+	writel(1, hpet + CONFIGURATION);
 }
 
 static bool tsc_counts_instructions(void)
