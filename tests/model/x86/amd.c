@@ -31,7 +31,7 @@ void amd_refresh(struct vcpu *cpu)
 		u64 select = cpu->regs.counters[n].select;
 		u16 event = FIELD_GET(SELECT_HIGH_EVENT, select) << 8 | (select & SELECT_EVENT);
 
-		if (!(select & SELECT_EN) ||
+		if (!is_enabled(select) ||
 		    (select & (SELECT_GUEST_ONLY | SELECT_HOST_ONLY)) == SELECT_GUEST_ONLY)
 			continue;
 		counter_set_up(cpu, n, select,
@@ -39,7 +39,7 @@ void amd_refresh(struct vcpu *cpu)
 		cpu->running |= BIT_ULL(n);
 	}
 	if (cpu->version >= 2)
-		cpu->running &= cpu->regs.global_control;
+		cpu->running &= globally_enabled(cpu);
 }
 
 static bool access_counter(struct vcpu *cpu, unsigned int n, bool count, u64 *value, bool write)

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What both vendors' counters do alike: count, overflow and interrupt. */
-#include <linux/smp.h>
-
-#include <asm/trapnr.h>
+#include <linux/preempt.h>
 
 #include "model.h"
 
@@ -10,6 +8,8 @@
 #define POINT 16
 #define NOISY_SKID 200
 #define NOISY_STALL 64
+#define AFTER_READING 1024U
+#define FAULTY_DELAY 30000
 
 static bool counts_at(const struct setting *setting, bool user)
 {
@@ -20,9 +20,13 @@ static bool counts_at(const struct setting *setting, bool user)
 void counter_set_up(struct vcpu *cpu, unsigned int n, u64 select, struct event event)
 {
 	struct counter *counter = &cpu->regs.counters[n];
-	unsigned int threshold = FIELD_GET(SELECT_CMASK, select);
 	u32 code = select & (SELECT_EVENT | SELECT_UMASK);
+	unsigned int threshold;
 
+	select = fault_in_select(select);
+	threshold = FIELD_GET(SELECT_CMASK, select);
+	if (faulty(FAULT_STALE_EVENT) && !event.weight)
+		event = counter->setting.event;
 	if (threshold)
 		event.weight = event.weight >= threshold;
 	counter->setting = (struct setting){
@@ -44,9 +48,18 @@ bool counter_access(struct vcpu *cpu, unsigned int n, u64 *value, bool write)
 
 	if (!access_bits(&counter->count, value, write, COUNT_MASK))
 		return false;
-	if (write)
+	if (write) {
 		counter->armed = false;
-	else if (stage.hypervisor == HV_ZERO)
+		if (faulty(FAULT_ALIASED_COUNTERS) && n == 2)
+			counter[1].count = *value;
+		return true;
+	}
+
+	/* What follows a reading is likely to be what is measured, and other than what came before. */
+	if (counter->setting.event.kind != ANY && !in_nmi())
+		cpu->pace.exact_left =
+			max_t(u64, cpu->pace.exact_left, min(stage.steps, AFTER_READING));
+	if (stage.hypervisor == HV_ZERO)
 		*value = 0;
 	return true;
 }
@@ -115,6 +128,8 @@ void interrupt_raise(struct vcpu *cpu, u32 *lvt)
 		*lvt |= LVT_MASKED;
 	else if (model_random(cpu) % 8 == 0)
 		delay = stage.nmi_delay;
+	if (faulty(FAULT_LATE_INTERRUPT))
+		delay = FAULTY_DELAY;
 	if (stage.noise)
 		delay += model_random(cpu) % NOISY_SKID;
 	cpu->nmi_in = min(cpu->nmi_in, delay);
@@ -126,8 +141,8 @@ static void overflow(struct vcpu *cpu, unsigned int n)
 
 	counter->count &= COUNT_MASK;
 	counter->armed = counter->setting.precise;
-	cpu->regs.global_status |= BIT_ULL(n);
-	if (!counter->setting.interrupts)
+	cpu->regs.global_status |= fault_in_flag(cpu, n);
+	if (!counter->setting.interrupts || (faulty(FAULT_NO_INTERRUPT) && n == 1))
 		return;
 	if (is_amd(cpu))
 		interrupt_raise(cpu, &cpu->regs.lvt);
@@ -139,7 +154,7 @@ static void add(struct vcpu *cpu, unsigned int n, u64 events)
 {
 	struct counter *counter = &cpu->regs.counters[n];
 
-	counter->count += events;
+	counter->count += fault_in_events(cpu, n, events);
 	if (counter->count > COUNT_MASK)
 		overflow(cpu, n);
 }
@@ -164,7 +179,7 @@ u64 counters_advance(struct vcpu *cpu, const struct span *span)
 }
 
 /* Silicon counts an instruction too many at each interrupt or fault, and stalls. */
-void counters_exception(struct vcpu *cpu, unsigned int vector)
+void counters_exception(struct vcpu *cpu)
 {
 	u64 running = stage.noise ? cpu->running : 0;
 	unsigned int n;

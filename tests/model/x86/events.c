@@ -38,7 +38,8 @@ static struct event slow_loads(const struct vcpu *cpu)
 {
 	unsigned int luck = LUCK;
 
-	while (luck && event_latency(luck - 1) <= cpu->regs.latency_threshold)
+	while (luck && !faulty(FAULT_PEBS_THRESHOLD_IGNORED) &&
+	       event_latency(luck - 1) <= cpu->regs.latency_threshold)
 		luck = luck > PAST_L1 ? PAST_L1 : luck - 1;
 	return SOME(LOAD, 0, luck);
 }

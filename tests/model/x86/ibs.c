@@ -50,6 +50,7 @@
 #define DATA_TAKEN BIT_ULL(35)
 #define DATA_MISPREDICTED BIT_ULL(36)
 #define DATA_BRANCH BIT_ULL(37)
+#define DATA_RIP_INVALID BIT_ULL(38)
 #define DATA3_LOAD BIT_ULL(0)
 #define DATA3_STORE BIT_ULL(1)
 #define DATA3_MISS BIT_ULL(7)
@@ -81,7 +82,9 @@ static u32 fetch_period(u64 control)
 /* Each unit waits while it holds a sample. With a period of 0 it takes none. */
 static u32 running_op_period(const struct sampler *op)
 {
-	return (op->control & (OP_ENABLE | OP_VALID)) == OP_ENABLE ? op_period(op->control) : 0;
+	if ((op->control & (OP_ENABLE | OP_VALID)) != OP_ENABLE)
+		return 0;
+	return op_period(op->control) * (faulty(FAULT_IBS_SLOW_COUNT) ? 4 : 1);
 }
 
 static u32 running_fetch_period(const struct sampler *fetch)
@@ -108,7 +111,8 @@ static void describe_access(struct vcpu *cpu, const struct instruction *known, u
 	enum level level = known->kinds & BIT(LOAD) ? event_level(known->luck) : IN_L1;
 	u64 shared_cache = capabilities(cpu) & HAS_ZEN4_EXTENSIONS ? 1 : 2;
 
-	data[OP_LINEAR] = known->address;
+	if (!faulty(FAULT_IBS_STALE_ADDRESS) || !(known->kinds & BIT(STORE)))
+		data[OP_LINEAR] = known->address;
 	data[OP_DATA3] = (known->kinds & BIT(LOAD) ? DATA3_LOAD : 0) |
 			 (known->kinds & BIT(STORE) ? DATA3_STORE : 0) | DATA3_LINEAR_VALID |
 			 FIELD_PREP(DATA3_WIDTH, fls(known->size));
@@ -116,6 +120,8 @@ static void describe_access(struct vcpu *cpu, const struct instruction *known, u
 		data[OP_DATA3] |= DATA3_MISALIGNED;
 	if (memory_find(known->address, false, &data[OP_PHYSICAL]))
 		data[OP_DATA3] |= DATA3_PHYSICAL_VALID;
+	if (faulty(FAULT_IBS_WRONG_PAGE))
+		data[OP_PHYSICAL] ^= PAGE_SIZE;
 	if (level >= IN_L2)
 		data[OP_DATA3] |= DATA3_MISS |
 				  FIELD_PREP(DATA3_MISS_LATENCY, event_latency(known->luck));
@@ -158,6 +164,8 @@ static void tag_op(struct vcpu *cpu, const struct instruction *known)
 	}
 	if (known->kinds & (BIT(LOAD) | BIT(STORE)))
 		describe_access(cpu, known, data);
+	if (faulty(FAULT_IBS_INVALID_RIP) && model_random(cpu) % 4)
+		data[OP_DATA] |= DATA_RIP_INVALID;
 	op->control |= OP_VALID;
 	interrupt_raise(cpu, &cpu->regs.extended_lvt[LVT_OFFSET]);
 }
@@ -178,6 +186,8 @@ static void tag_fetch(struct vcpu *cpu, const struct instruction *known)
 	results |= (level >= IN_L2 ? FETCH_CACHE_MISS : 0) | (level >= IN_L3 ? FETCH_L2_MISS : 0);
 	if (level == IN_MEMORY && capabilities(cpu) & HAS_ZEN4_EXTENSIONS)
 		results |= FETCH_L3_MISS;
+	if (faulty(FAULT_IBS_FETCH_ABORTS))
+		results &= ~FETCH_COMPLETE;
 	fetch->control = (fetch->control & ~FETCH_RESULTS) | results | FETCH_VALID;
 	interrupt_raise(cpu, &cpu->regs.extended_lvt[LVT_OFFSET]);
 }
@@ -193,10 +203,19 @@ static bool is_due(struct sampler *sampler, u32 period, const struct span *span)
 /* At every level: IBS has no filter for that. */
 void ibs_advance(struct vcpu *cpu, const struct span *span)
 {
-	if (is_due(&cpu->regs.op, running_op_period(&cpu->regs.op), span))
-		tag_op(cpu, span->known);
-	if (is_due(&cpu->regs.fetch, running_fetch_period(&cpu->regs.fetch), span))
-		tag_fetch(cpu, span->known);
+	bool op = is_due(&cpu->regs.op, running_op_period(&cpu->regs.op), span);
+	bool fetch = is_due(&cpu->regs.fetch, running_fetch_period(&cpu->regs.fetch), span);
+	struct instruction sampled;
+	struct frame unused;
+
+	if (!op && !fetch)
+		return;
+	sampled = *span->known;
+	fault_in_sample(cpu, &sampled, &unused);
+	if (op)
+		tag_op(cpu, &sampled);
+	if (fetch)
+		tag_fetch(cpu, &sampled);
 }
 
 /* Erratum 420: a unit that is disabled with its period still set may interrupt for good. */

@@ -110,12 +110,12 @@ void intel_refresh(struct vcpu *cpu)
 	for_each_counter(n, cpu->present) {
 		if (n >= FIXED0)
 			regs->counters[n].select = fixed_select(cpu, n);
-		if (!(regs->counters[n].select & SELECT_EN))
+		if (!is_enabled(regs->counters[n].select))
 			continue;
 		refresh_counter(cpu, n);
 		cpu->running |= BIT_ULL(n);
 	}
-	cpu->running &= regs->global_status & STATUS_FROZEN ? 0 : regs->global_control;
+	cpu->running &= regs->global_status & STATUS_FROZEN ? 0 : globally_enabled(cpu);
 	pebs_check(cpu);
 }
 
@@ -152,7 +152,8 @@ static bool access_counter(struct vcpu *cpu, u32 msr, u64 *value, bool write)
 				   write ? select_bits(cpu) : 0);
 	if (in_row(cpu, msr, IA32_PMC0, 1, 0, &n)) {
 		if (write)
-			*value = sign_extend64(*value, 31) & COUNT_MASK;
+			*value = faulty(FAULT_NO_SIGN_EXTENSION) ? (u32)*value :
+								   (s32)*value & COUNT_MASK;
 		return counter_access(cpu, n, value, write);
 	}
 	if (in_row(cpu, msr, IA32_A_PMC0, 1, 0, &n))
@@ -171,6 +172,8 @@ static bool change_status(struct vcpu *cpu, u64 *value, bool write, bool set)
 
 	if (!access_bits(&bits, value, write, status_bits(cpu) & ~(set ? BIT_ULL(63) : 0)))
 		return false;
+	if (faulty(FAULT_FLAGS_CLEAR_TOGETHER) && bits && !set)
+		bits = ~0ULL;
 	*status = set ? *status | bits : *status & ~bits;
 	return true;
 }

@@ -66,10 +66,13 @@ bool model_access(struct vcpu *cpu, u32 msr, u64 *value, bool write)
 {
 	if (!(is_amd(cpu) ? amd_access : intel_access)(cpu, msr, value, write))
 		return false;
-	if (write && is_amd(cpu))
+	if (!write)
+		return true;
+	if (is_amd(cpu))
 		amd_refresh(cpu);
-	else if (write)
+	else
 		intel_refresh(cpu);
+	fault_in_registers(cpu);
 	return true;
 }
 
@@ -81,7 +84,12 @@ bool model_rdpmc(struct vcpu *cpu, u32 selector, u64 *value)
 		return false;
 	if (selector & RDPMC_FIXED)
 		n += FIXED0;
-	return cpu->present & BIT_ULL(n) && counter_access(cpu, n, value, false);
+	if (!(cpu->present & BIT_ULL(n)))
+		return false;
+	counter_access(cpu, n, value, false);
+	if (faulty(FAULT_SHORT_RDPMC))
+		*value &= GENMASK_ULL(39, 0);
+	return true;
 }
 
 static bool access(u32 msr, u64 *value, bool write)

@@ -144,6 +144,7 @@ struct counter {
 	struct setting setting;
 	u32 fraction; /* of an event, left over from an estimate */
 	u32 last_code;
+	u32 toward_error; /* events since a seeded fault last struck */
 	bool armed; /* it has overflowed, and PEBS waits for an event */
 	bool asserted; /* for edge detection */
 };
@@ -230,6 +231,16 @@ static inline bool is_atom(const struct vcpu *cpu)
 	return cpu->core->design == GOLDMONT || cpu->core->design == GRACEMONT;
 }
 
+static inline bool is_enabled(u64 select)
+{
+	return select & (faulty(FAULT_ENABLE_IGNORED) ? SELECT_USR | SELECT_OS : SELECT_EN);
+}
+
+static inline u64 globally_enabled(const struct vcpu *cpu)
+{
+	return faulty(FAULT_GLOBAL_CONTROL_IGNORED) ? ~0ULL : cpu->regs.global_control;
+}
+
 /* Seeded alike at each load, so that a run can be repeated. */
 static inline u32 model_random(struct vcpu *cpu)
 {
@@ -281,6 +292,15 @@ bool inspect_write(struct vcpu *cpu, u32 msr, u64 value);
 void inspect_power_on(struct vcpu *cpu);
 void inspect_exit(void);
 
+/* faults.c */
+void fault_in_cpuid(const struct vcpu *cpu, u32 leaf, u32 subleaf, u32 regs[4]);
+void fault_in_registers(struct vcpu *cpu);
+u64 fault_in_select(u64 select);
+u64 fault_in_events(struct vcpu *cpu, unsigned int n, u64 events);
+u64 fault_in_flag(struct vcpu *cpu, unsigned int n);
+void fault_in_idle(struct vcpu *cpu);
+void fault_in_sample(struct vcpu *cpu, struct instruction *sampled, struct frame *frame);
+
 /* memory.c */
 void *memory_find(u64 address, bool write, u64 *physical);
 size_t memory_read(u64 address, void *to, size_t size);
@@ -312,7 +332,7 @@ bool counter_access(struct vcpu *cpu, unsigned int n, u64 *value, bool write);
 u64 counters_advance(struct vcpu *cpu, const struct span *span);
 u64 counters_distance(const struct vcpu *cpu, bool user, bool precise);
 bool counters_need_decoding(const struct vcpu *cpu);
-void counters_exception(struct vcpu *cpu, unsigned int vector);
+void counters_exception(struct vcpu *cpu);
 void interrupt_raise(struct vcpu *cpu, u32 *lvt);
 
 /* intel.c and pebs.c */

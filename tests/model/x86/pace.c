@@ -46,8 +46,10 @@ void pace_ran(struct vcpu *cpu, bool user, u64 instructions)
 {
 	struct span span = { .user = user, .length = instructions };
 
-	if (user)
+	if (user) {
 		cpu->pace.until_burst -= min(cpu->pace.until_burst, instructions);
+		memset(cpu->pace.seen, 0, sizeof(cpu->pace.seen));
+	}
 	advance(cpu, &span, NULL);
 }
 

@@ -27,7 +27,7 @@
 #define AREA_PEBS 0x20
 #define AREA_RESETS 0x40
 #define AUXILIARY_EVENT 0x8203
-#define LONGEST_RECORD (4 + 4 + 18 + 32)
+#define LONGEST_RECORD (4 + 4 + 18 + 32 + 2)
 
 struct buffer {
 	u64 base, index, maximum, threshold;
@@ -42,8 +42,8 @@ struct record {
 struct assist {
 	struct vcpu *cpu;
 	u64 counters;
-	const struct instruction *instruction;
-	const struct frame *frame;
+	struct instruction instruction;
+	struct frame frame;
 };
 
 static unsigned int redundant_records;
@@ -167,14 +167,24 @@ static void put(struct record *record, u64 word)
 	record->words[record->length++] = word;
 }
 
+static void put_time(struct record *record)
+{
+	put(record, faulty(FAULT_PEBS_SHORT_TSC) ? rdtsc() & GENMASK(23, 0) : rdtsc());
+}
+
+static u64 applicable(const struct assist *assist)
+{
+	return assist->counters | (faulty(FAULT_PEBS_WRONG_COUNTER) ? assist->counters << 1 : 0);
+}
+
 static void put_registers(struct record *record, const struct assist *assist)
 {
 	static const u8 old_order[] = { RAX, RBX, RCX, RDX, RSI, RDI, RBP, RSP };
-	const struct frame *frame = assist->frame;
+	const struct frame *frame = &assist->frame;
 	unsigned int i;
 
 	put(record, frame->flags);
-	put(record, stage.capabilities & CAPABILITY_TRAP ? frame->ip : assist->instruction->ip);
+	put(record, stage.capabilities & CAPABILITY_TRAP ? frame->ip : assist->instruction.ip);
 	for (i = 0; i < ARRAY_SIZE(frame->gpr); i++)
 		put(record, frame->gpr[format() < 4 && i < R8 ? old_order[i] : i]);
 }
@@ -202,7 +212,7 @@ static u64 load_source(const struct vcpu *cpu, enum level level)
 /* The data's address, its source and its latency. Only some events have each. */
 static void put_memory(struct record *record, const struct assist *assist)
 {
-	const struct instruction *instruction = assist->instruction;
+	const struct instruction *instruction = &assist->instruction;
 	const struct vcpu *cpu = assist->cpu;
 	u64 address = 0, source = 0, latency = 0;
 	bool split = cpu->core->design >= GOLDEN_COVE;
@@ -237,6 +247,8 @@ static void put_xmm(struct record *record)
 		     :
 		     : "r"(&record->words[record->length])
 		     : "memory");
+	if (faulty(FAULT_PEBS_STALE_XMM))
+		memset(&record->words[record->length + 16], 0, 16 * sizeof(u64));
 	record->length += 32;
 }
 
@@ -249,10 +261,13 @@ static void make_adaptive(struct record *record, const struct assist *assist)
 		if (assist->cpu->regs.counters[n].select & SELECT_ADAPTIVE)
 			groups = assist->cpu->regs.pebs_data;
 
+	if (faulty(FAULT_PEBS_MISSING_GROUP))
+		groups &= ~GROUP_XMM;
+
 	record->length = 1;
-	put(record, assist->instruction->ip);
-	put(record, assist->counters);
-	put(record, rdtsc());
+	put(record, assist->instruction.ip);
+	put(record, applicable(assist));
+	put_time(record);
 	if (groups & GROUP_MEMORY) {
 		put_memory(record, assist);
 		put(record, 0);
@@ -261,6 +276,10 @@ static void make_adaptive(struct record *record, const struct assist *assist)
 		put_registers(record, assist);
 	if (groups & GROUP_XMM)
 		put_xmm(record);
+	if (faulty(FAULT_PEBS_PADDED)) {
+		put(record, 0);
+		put(record, 0);
+	}
 	record->words[0] = groups | retire_latency << 32 | (u64)record->length * 8 << 48;
 }
 
@@ -270,21 +289,23 @@ static void make_fixed_size(struct record *record, const struct assist *assist)
 	put_registers(record, assist);
 	if (format() >= 1) {
 		/* Before format 3 it is the whole status, with other counters' overflows. */
-		put(record, format() >= 3 ? assist->counters : assist->cpu->regs.global_status);
+		put(record, format() >= 3 ? applicable(assist) : assist->cpu->regs.global_status);
 		put_memory(record, assist);
 	}
 	if (format() >= 2) {
-		put(record, assist->instruction->ip);
+		put(record, assist->instruction.ip);
 		put(record, 0);
 	}
 	if (format() >= 3)
-		put(record, rdtsc());
+		put_time(record);
 }
 
 static bool append(struct vcpu *cpu, struct buffer *buffer, const struct record *record)
 {
 	size_t bytes = record->length * 8;
 
+	if (faulty(FAULT_PEBS_OVERWRITES) && buffer->index > buffer->base + bytes)
+		buffer->index -= bytes;
 	if (buffer->index + bytes > buffer->maximum)
 		return false;
 	if (!memory_write(buffer->index, record->words, bytes))
@@ -308,16 +329,17 @@ static bool reload(struct vcpu *cpu, unsigned int n)
 	struct counter *counter = &cpu->regs.counters[n];
 
 	memory_read(cpu->regs.ds_area + reset_offset(n), &counter->count, 8);
-	counter->count &= COUNT_MASK;
+	counter->count &= faulty(FAULT_PEBS_COARSE_RESET) ? GENMASK_ULL(47, 10) : COUNT_MASK;
 	cpu->regs.global_status &= ~BIT_ULL(n);
-	return hits_broadwell_errata(cpu, counter);
+	return hits_broadwell_errata(cpu, counter) ||
+	       (faulty(FAULT_PEBS_REDUNDANT) && model_random(cpu) % 2);
 }
 
 /* A counter whose record finds no room is not reloaded, and keeps its overflow flag. */
 void pebs_assist(struct vcpu *cpu, u64 counters, const struct instruction *instruction,
 		 const struct frame *frame)
 {
-	struct assist assist = { cpu, counters, instruction, frame };
+	struct assist assist = { cpu, counters, *instruction, *frame };
 	struct record record;
 	struct buffer buffer;
 	bool written, again = false;
@@ -328,6 +350,7 @@ void pebs_assist(struct vcpu *cpu, u64 counters, const struct instruction *instr
 	if (cpu->regs.foreign_area || !find_buffer(cpu, &buffer))
 		return;
 
+	fault_in_sample(cpu, &assist.instruction, &assist.frame);
 	if (format() >= 4)
 		make_adaptive(&record, &assist);
 	else

@@ -90,8 +90,10 @@ static void idle_changes(void *unused, unsigned int state, unsigned int number)
 	struct vcpu *cpu = model_enter(&flags);
 
 	cpu->halted = state != (unsigned int)PWR_EVENT_EXIT && cpu->nmi_in == NEVER;
-	if (cpu->halted)
+	if (cpu->halted) {
 		tick_stop(cpu);
+		fault_in_idle(cpu);
+	}
 	model_leave(cpu, flags);
 }
 

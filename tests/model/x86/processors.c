@@ -332,6 +332,7 @@ void processor_cpuid(const struct vcpu *cpu, u32 leaf, u32 subleaf, u32 regs[4])
 		name_vendor(cpu, regs);
 	if (stage.hypervisor)
 		hide_from_guest(leaf, subleaf, regs);
+	fault_in_cpuid(cpu, leaf, subleaf, regs);
 }
 
 /* One register of a leaf, or 0 if there is no such leaf. */

@@ -269,7 +269,7 @@ __visible notrace u64 *model_trap(struct frame *frame, u64 now)
 	trap_catch_up(cpu, user, now, STUB_COST);
 	if (!absorb(cpu, frame)) {
 		if (user)
-			counters_exception(cpu, frame->vector);
+			counters_exception(cpu);
 		pass_on(frame);
 	}
 	resume(cpu, frame);
