@@ -70,6 +70,7 @@ void print_evidence(FILE *out, const char *indent, const json_t *entries, size_t
 void print_markup(FILE *out, const char *pattern, ...) PRINTF_LIKE(2, 3);
 
 /* grid.c, plot.c */
+void print_overview(FILE *out, const json_t *entries);
 void print_grid(FILE *out, const json_t *entries);
 bool has_plots(const json_t *entries);
 void print_plots(FILE *out, const json_t *entries);

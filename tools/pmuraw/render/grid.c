@@ -54,16 +54,18 @@ static void print_cell(FILE *out, const struct columns *columns, int first, int 
 	if (span > 1)
 		fprintf(out, " to %d: %s", columns->cpus[first + span - 1], grade_name(grade));
 	else
-		print_markup(out, ": %s; %s", text_of(entry, "result"), text_of(entry, "detail"));
+		print_markup(out, ": %s%s%s", text_of(entry, "result"),
+			     *text_of(entry, "detail") ? "; " : "", text_of(entry, "detail"));
 	fprintf(out, "\">%s</i>", span * 2 * ROOMY_CPUS >= columns->count ? marks[grade] : "");
 }
 
-static void print_cells(FILE *out, const struct columns *columns, const json_t *check)
+/* Each CPU shows the worst of its @entries. */
+static void print_cells(FILE *out, const struct columns *columns, const json_t *entries)
 {
 	json_t **by_cpu = allocate(PMURAW_MAX_CPUS, sizeof(json_t *)), *entry;
 	size_t n;
 
-	json_array_foreach(check, n, entry) {
+	json_array_foreach(entries, n, entry) {
 		json_int_t cpu = json_integer_value(json_object_get(entry, "cpu"));
 
 		if (cpu >= 0 && cpu < PMURAW_MAX_CPUS &&
@@ -121,7 +123,7 @@ static void print_area(FILE *out, const struct columns *columns, const json_t *a
 	char *name = format("%.*s", area_length(id), id);
 	size_t i;
 
-	print_markup(out, "<tbody><tr><th colspan=\"3\">%s</th></tr>\n", name);
+	print_markup(out, "<tbody id=\"area-%s\"><tr><th colspan=\"3\">%s</th></tr>\n", name, name);
 	json_array_foreach(checks, i, check)
 		print_row(out, columns, check);
 	fputs("</tbody>\n", out);
@@ -129,18 +131,46 @@ static void print_area(FILE *out, const struct columns *columns, const json_t *a
 	json_decref(checks);
 }
 
-void print_grid(FILE *out, const json_t *entries)
+static struct columns *columns_of(const json_t *entries)
 {
 	struct columns *columns = allocate(1, sizeof(*columns));
 	struct pmuraw_cpuset cpus = fold_cpuset(entries);
-	json_t *areas = fold_by_area(entries), *area;
-	size_t i;
 
 	pmuraw_for_each_cpu(cpu, &cpus)
 		columns->cpus[columns->count++] = cpu;
+	return columns;
+}
+
+void print_overview(FILE *out, const json_t *entries)
+{
+	struct columns *columns = columns_of(entries);
+	json_t *areas = fold_by_area(entries), *area;
+	size_t i;
+
+	fprintf(out, "<div class=\"overview%s\" style=\"--cpus:%d\">\n",
+		columns->count <= ROOMY_CPUS ? " roomy" : "", columns->count);
+	json_array_foreach(areas, i, area) {
+		const char *id = fold_text(area, "id");
+		char *name = format("%.*s", area_length(id), id);
+
+		print_markup(out, "<a href=\"#area-%s\">%s<div class=\"cells\">", name, name);
+		print_cells(out, columns, area);
+		fputs("</div></a>\n", out);
+		free(name);
+	}
+	fputs("</div>\n", out);
+	print_key(out);
+	json_decref(areas);
+	free(columns);
+}
+
+void print_grid(FILE *out, const json_t *entries)
+{
+	struct columns *columns = columns_of(entries);
+	json_t *areas = fold_by_area(entries), *area;
+	size_t i;
 
 	fputs("<h2 id=\"grid\">Checks by core</h2>\n", out);
-	print_key(out);
 	print_scale(out, columns);
 	json_array_foreach(areas, i, area)
 		print_area(out, columns, area);

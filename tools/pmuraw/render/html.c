@@ -43,6 +43,10 @@ static const char style[] =
 	"i.pass{background:var(--pass-cell);color:var(--pass)}\n"
 	"i.skip{background:var(--skip-cell);color:var(--skip)}\n"
 	".cells i.fail,.cells i.known,.cells i.missed{min-width:4px;z-index:1}\n"
+	".overview{display:grid;grid-template-columns:repeat(auto-fill,minmax(8.5rem,1fr));\n"
+	"gap:.4rem .8rem;margin:1rem 0 .6rem}.overview,.key{font-size:13px}\n"
+	".overview a{color:inherit;text-decoration:none}tbody{scroll-margin-top:2rem}\n"
+	".grid details:not([open]) summary{white-space:nowrap;overflow:hidden;text-overflow:ellipsis}\n"
 	".key i{display:inline-block;width:1.5rem;text-align:center}.key span{margin-right:1rem}\n"
 	".plots{display:grid;grid-template-columns:repeat(auto-fill,minmax(20rem,1fr));gap:1.2rem}\n"
 	"figure{margin:0;break-inside:avoid}figure b{color:var(--tone)}svg{width:100%}\n"
@@ -84,14 +88,13 @@ static void print_variants(FILE *out, const json_t *entries)
 				"<details><summary>%zu more result%s, on other CPUs</summary>\n",
 				count - 1, plural(count - 1));
 		cpus = fold_cpus(variant);
-		print_markup(out, "<p><b>%s:</b> %s</p>\n", cpus, fold_text(variant, "detail"));
+		print_markup(out, "<p>%s: %s</p>\n", cpus, fold_text(variant, "detail"));
 		print_facts(out, evidence_facts(json_array_get(variant, 0)), true);
 		free(cpus);
 	}
 	cpus = fold_cpus(rest);
 	if (json_array_size(rest))
-		print_markup(out, "<p><b>%s:</b> likewise, with values that the JSON has.</p>\n",
-			     cpus);
+		print_markup(out, "<p>%s: likewise, with values that the JSON has.</p>\n", cpus);
 	if (count > 1)
 		fputs("</details>\n", out);
 	free(cpus);
@@ -117,8 +120,8 @@ static void print_cause(FILE *out, const json_t *entries, json_t *anchors)
 			print_markup(out, "<section id=\"check-%s\">", id);
 		json_put(anchors, id, json_true());
 		print_markup(out,
-			     "<p><b><code>%s</code></b> on %s</p>\n"
-			     "<p class=\"soft\">Claim: %s<br>Rule: %s</p>\n",
+			     "<p><b>%s</b> <span class=\"soft\">on %s</span></p>\n"
+			     "<p class=\"soft\">Claim: %s. Rule: %s.</p>\n",
 			     id, cpus, fold_text(check, "claim"), fold_text(check, "rule"));
 		print_variants(out, check);
 		fputs("</section>\n", out);
@@ -246,6 +249,7 @@ void render_html(FILE *out, json_t *result)
 
 	print_top(out, result);
 	print_facts(out, provenance_facts(result), false);
+	print_overview(out, entries);
 	print_findings(out, entries);
 	print_plots(out, entries);
 	print_grid(out, entries);

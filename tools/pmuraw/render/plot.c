@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The page's histograms, in SVG. CPUs that have the same result and the same bins are added up. */
+#include <math.h>
+
 #include "render/fold.h"
 
-#define MOST_PLOTS_OF_RESULT 2
 #define MOST_LABELS 6
+#define LONGEST_CPU_LIST 24
 
 /* In the units of the view box. */
 #define LEFT 52.0
@@ -83,17 +85,22 @@ static void print_bars(FILE *out, const json_t *fold)
 	}
 }
 
-static void print_figure(FILE *out, const json_t *fold)
+static void print_figure(FILE *out, const json_t *fold, const char *remark)
 {
 	json_t *plot = json_object_get(json_array_get(fold, 0), "plot");
 	char *cpus = fold_cpus(fold);
 
-	print_markup(out,
-		     "<figure class=\"%s\"><figcaption>%s<br><small><code>%s</code>, %s: <b>%s</b>"
-		     "</small></figcaption>\n<svg viewBox=\"0 0 360 160\" role=\"img\""
-		     " aria-label=\"Histogram: %s\">",
-		     grade_name(worst_grade(fold)), text_of(plot, "title"), fold_text(fold, "id"),
-		     cpus, fold_text(fold, "result"), text_of(plot, "title"));
+	if (strlen(cpus) > LONGEST_CPU_LIST) {
+		free(cpus);
+		cpus = format("%zu CPUs together", json_array_size(fold));
+	}
+	print_markup(
+		out,
+		"<figure class=\"%s\"><figcaption>%s<br><small><code>%s</code>, %s%s: <b>%s</b>"
+		"</small></figcaption>\n<svg viewBox=\"0 0 360 160\" role=\"img\""
+		" aria-label=\"Histogram: %s\">",
+		grade_name(worst_grade(fold)), text_of(plot, "title"), fold_text(fold, "id"), cpus,
+		remark, fold_text(fold, "result"), text_of(plot, "title"));
 	print_bars(out, fold);
 	fprintf(out, "<text x=\"%g\" y=\"%g\" text-anchor=\"end\">count</text>", LEFT - 5,
 		TOP + HEIGHT / 2 + 4);
@@ -118,6 +125,40 @@ static json_t *take_alike(json_t *entries)
 		json_array_remove(entries, i);
 	}
 	return fold;
+}
+
+static double mean_of(const json_t *entry)
+{
+	double sum = 0, count = 0;
+
+	for (size_t i = 0; i < json_array_size(bins_of(entry)); i++) {
+		count += bin_value(entry, i, "count");
+		sum += bin_value(entry, i, "count") *
+		       (bin_value(entry, i, "from") + bin_value(entry, i, "to")) / 2;
+	}
+	return count > 0 ? sum / count : 0;
+}
+
+/* Hundreds of CPUs with bins of their own cannot all be shown; the one least like the first is. */
+static void print_outcome(FILE *out, json_t *entries)
+{
+	json_t *fold = take_alike(entries), *entry;
+	double usual = mean_of(json_array_get(fold, 0)), farthest = -1;
+	size_t i, others = json_array_size(entries);
+	char *remark = format(", the least alike of %zu others", others);
+
+	print_figure(out, fold, "");
+	json_array_foreach(entries, i, entry) {
+		if (fabs(mean_of(entry) - usual) <= farthest)
+			continue;
+		farthest = fabs(mean_of(entry) - usual);
+		json_array_clear(fold);
+		json_array_append(fold, entry);
+	}
+	if (others)
+		print_figure(out, fold, others > 1 ? remark : "");
+	free(remark);
+	json_decref(fold);
 }
 
 static json_t *with_plots(const json_t *entries)
@@ -148,14 +189,8 @@ void print_plots(FILE *out, const json_t *entries)
 
 	if (json_array_size(chosen))
 		fputs("<h2 id=\"plots\">Plots</h2>\n<div class=\"plots\">\n", out);
-	json_array_foreach(outcomes, i, outcome) {
-		for (int n = 0; n < MOST_PLOTS_OF_RESULT && json_array_size(outcome); n++) {
-			json_t *fold = take_alike(outcome);
-
-			print_figure(out, fold);
-			json_decref(fold);
-		}
-	}
+	json_array_foreach(outcomes, i, outcome)
+		print_outcome(out, outcome);
 	if (json_array_size(chosen))
 		fputs("</div>\n", out);
 	json_decref(outcomes);
