@@ -2,11 +2,22 @@
 /* pmuraw compare: its options, and its exit status. */
 #include "compare/compare.h"
 
+#include "textfile.h"
+
 #define DEFAULT_ROUNDS 1000000
 #define MAX_ROUNDS BIT(48)
 #define WORKLOAD_REPEATS 7
+/* Where the module cannot say how many counters there are. */
+#define FEWEST_COUNTERS 4
 
-enum { OPTION_WORKLOAD = OPTION_OWN, OPTION_SWAP, OPTION_EXPECT };
+enum {
+	OPTION_WORKLOAD = OPTION_OWN,
+	OPTION_SWAP,
+	OPTION_EXPECT,
+	OPTION_REFERENCE,
+	OPTION_TOLERANCE,
+	OPTION_DUMP,
+};
 
 static void choose_workload(struct compare_run *run, const char *text)
 {
@@ -25,6 +36,63 @@ static void choose_workload(struct compare_run *run, const char *text)
 	    "there is no workload '%s'; name loop, straight, branchy, loads or stores", text);
 }
 
+static double parse_tolerance(const char *text)
+{
+	char *end;
+	double percent = strtod(text, &end);
+
+	if (end == text || (*end && strcmp(end, "%") != 0) || !(percent >= 0 && percent < 100))
+		die(STATUS_USAGE, "--tolerance takes a percentage below 100, like 0.5, not '%s'",
+		    text);
+	return percent;
+}
+
+static void load_reference(struct compare_run *run)
+{
+	char *text = read_text_file(run->reference_path, MAX_REFERENCE);
+	bool good;
+
+	run->reference = allocate(1, sizeof(*run->reference));
+	run->reference->dump = run->dump;
+	good = text && parse_reference(run->reference, text);
+	free(text);
+	if (!good)
+		die(STATUS_USAGE, "%s: %s", run->reference_path, problem());
+}
+
+/* A reference of a built-in workload says what to run, and is good for nothing else. */
+static void follow_reference(struct compare_run *run, bool other_work)
+{
+	const struct workload *given = run->workload;
+	const char *stored = run->reference->workload;
+	uint64_t rounds = run->rounds;
+
+	if (!stored && !given && !other_work)
+		die(STATUS_USAGE, "give the command that %s counted, after --",
+		    run->reference_path);
+	if (!stored)
+		return;
+	choose_workload(run, stored);
+	if (other_work || (given && (given != run->workload || rounds != run->rounds)))
+		die(STATUS_USAGE, "%s counted the workload %s; give no other work",
+		    run->reference_path, stored);
+}
+
+static void choose_work(struct compare_run *run)
+{
+	const struct options *options = &run->options;
+	bool other_work = options->command || options->duration_ns || names_tasks(options);
+
+	if (run->workload && other_work)
+		die(STATUS_USAGE,
+		    "--workload does not go with a command, -p, -t or --duration; choose one");
+	if (run->reference)
+		follow_reference(run, other_work);
+	if (!run->workload && !other_work)
+		choose_workload(run, "loop");
+	run->repeats = options->repeats ? options->repeats : run->workload ? WORKLOAD_REPEATS : 1;
+}
+
 static void parse_options(struct compare_run *run, int argc, char **argv)
 {
 	static const struct option table[] = {
@@ -32,10 +100,12 @@ static void parse_options(struct compare_run *run, int argc, char **argv)
 		{ "workload", required_argument, NULL, OPTION_WORKLOAD },
 		{ "swap", no_argument, NULL, OPTION_SWAP },
 		{ "expect", required_argument, NULL, OPTION_EXPECT },
+		{ "reference", required_argument, NULL, OPTION_REFERENCE },
+		{ "tolerance", required_argument, NULL, OPTION_TOLERANCE },
+		{ "dump", required_argument, NULL, OPTION_DUMP },
 		{ 0 },
 	};
 	struct options *options = &run->options;
-	bool other_work;
 	int option;
 
 	while ((option = next_option(&compare_command, table, argc, argv, options)) != -1) {
@@ -43,17 +113,24 @@ static void parse_options(struct compare_run *run, int argc, char **argv)
 			choose_workload(run, optarg);
 		if (option == OPTION_EXPECT)
 			run->expected = number_option("--expect", optarg, 0, BIT(60));
+		if (option == OPTION_REFERENCE)
+			run->reference_path = optarg;
+		if (option == OPTION_TOLERANCE)
+			run->tolerance = parse_tolerance(optarg);
+		if (option == OPTION_DUMP)
+			run->dump = (unsigned int)number_option("--dump", optarg, 1, INT32_MAX);
+		run->has_tolerance |= option == OPTION_TOLERANCE;
 		run->has_expected |= option == OPTION_EXPECT;
 		run->swap |= option == OPTION_SWAP;
 	}
 
-	other_work = options->command || options->duration_ns || names_tasks(options);
-	if (run->workload && other_work)
+	if (run->reference_path)
+		load_reference(run);
+	else if (run->has_tolerance || run->dump)
 		die(STATUS_USAGE,
-		    "--workload does not go with a command, -p, -t or --duration; choose one");
-	if (!run->workload && !other_work)
-		choose_workload(run, "loop");
-	run->repeats = options->repeats ? options->repeats : run->workload ? WORKLOAD_REPEATS : 1;
+		    "--tolerance and --dump are for a reference; add --reference FILE");
+	if (run->reference && run->has_expected && !options->events.count)
+		die(STATUS_USAGE, "--expect is the answer for one event; name it with -e");
 }
 
 static void choose_events(struct compare_run *run)
@@ -90,22 +167,85 @@ static enum status status_of(const struct compare_run *run)
 					   STATUS_CANNOT;
 }
 
+static void measure(struct compare_run *run)
+{
+	if (run->workload)
+		measure_workloads(run);
+	else if (counts_command(&run->options))
+		measure_command(run);
+	else
+		measure_running(run);
+}
+
+/* Each side needs a counter of its own for each event. */
+static size_t events_at_once(const struct compare_run *run)
+{
+	int fewest = 0;
+
+	pmuraw_for_each_cpu(id, chosen_cpus(&run->options)) {
+		const struct pmuraw_cpu *cpu = machine_cpu(id);
+		int spare = __builtin_popcountll(cpu->usable & ~(cpu->held | cpu->foreign) &
+						 (BIT(CYCLE_COUNTER) - 1));
+
+		if (spare && (!fewest || spare < fewest))
+			fewest = spare;
+	}
+	fewest = fewest ? fewest : FEWEST_COUNTERS;
+	if (run->options.backend == PMURAW_BACKEND_AUTO || run->swap)
+		fewest /= 2;
+	return fewest ? (size_t)fewest : 1;
+}
+
+/* A reference may have more events than there are counters, so the work is run for each few. */
+static void measure_reference_events(struct compare_run *run)
+{
+	struct strings names = reference_events(run);
+	size_t step = events_at_once(run);
+
+	if (names.count > step && !run->workload)
+		note("%zu events need %zu passes; name fewer with -e to count in one", names.count,
+		     (names.count + step - 1) / step);
+	for (size_t first = 0; first < names.count; first += step) {
+		struct compare_run pass = *run;
+
+		pass.rows = NULL;
+		pass.nr_rows = 0;
+		pass.events = open_catalog(&run->options);
+		define_vendor_events(pass.events);
+		for (size_t i = first; i < first + step && i < names.count; i++)
+			check(pmuraw_events_parse(pass.events, names.items[i]));
+		measure(&pass);
+
+		run->raw_absence = pass.raw_absence;
+		run->rows = allocated(
+			realloc(run->rows, (run->nr_rows + pass.nr_rows) * sizeof(*run->rows)));
+		memcpy(run->rows + run->nr_rows, pass.rows, pass.nr_rows * sizeof(*run->rows));
+		run->nr_rows += pass.nr_rows;
+		free(pass.rows);
+	}
+	for (size_t i = 0; i < names.count; i++)
+		free((char *)names.items[i]);
+	free(names.items);
+}
+
 static int run_compare(int argc, char **argv)
 {
 	static struct compare_run run;
 
 	parse_options(&run, argc, argv);
-	choose_events(&run);
+	choose_work(&run);
+	if (run.reference && !run.options.events.count) {
+		measure_reference_events(&run);
+	} else {
+		choose_events(&run);
+		measure(&run);
+	}
 
-	if (run.workload)
-		measure_workloads(&run);
-	else if (counts_command(&run.options))
-		measure_command(&run);
-	else
-		measure_running(&run);
-
-	for (size_t i = 0; i < run.nr_rows; i++)
+	for (size_t i = 0; i < run.nr_rows; i++) {
 		diagnose(&run, &run.rows[i]);
+		if (run.reference)
+			judge_reference(&run, &run.rows[i]);
+	}
 	print_comparisons(&run);
 	return status_of(&run);
 }
@@ -132,6 +272,12 @@ const struct command compare_command = {
 		"  -r, --repeat N          runs to judge noise from (default: 7 of a workload, else 1)\n"
 		"      --swap              exchange the two sides' counters\n"
 		"      --expect N          the known answer\n"
+		"      --reference FILE    counts of the same work from stat or compare --json,\n"
+		"                          perf stat -x, simpleperf --csv, gem5 or Cachegrind;\n"
+		"                          without -e, all of its events are counted\n"
+		"      --tolerance PERCENT how far a count may be from the reference (default: 1\n"
+		"                          for retired events, 0 on a workload, else 10)\n"
+		"      --dump N            which dump of gem5's stats.txt, from 1\n"
 		"      --backend raw|perf  set only that side against the known answer\n"
 		"      --events-file FILE  take names from a list in Arm's or perf's JSON\n"
 		"  -j, --json              print JSON\n",

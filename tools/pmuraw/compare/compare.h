@@ -2,6 +2,7 @@
 #ifndef PMURAW_COMPARE_H
 #define PMURAW_COMPARE_H
 
+#include "compare/reference/reference.h"
 #include "compare/verdict.h"
 #include "compare/workloads.h"
 #include "watch.h"
@@ -19,6 +20,15 @@ struct side {
 	bool knows_migrations;
 };
 
+/* How a row stands to the reference. */
+struct referred {
+	const char *source; /* the file's name for the count, or NULL if it has none to use */
+	uint64_t value, noise;
+	double tolerance; /* percent */
+	enum verdict verdict;
+	char *remark;
+};
+
 struct comparison {
 	const struct pmuraw_event *event;
 	struct pmuraw_cpuset cpus;
@@ -34,6 +44,7 @@ struct comparison {
 	uint64_t noise;
 	const char *blame; /* "raw", "perf", "both", or NULL */
 	char *cause;
+	struct referred reference;
 };
 
 struct compare_run {
@@ -46,6 +57,12 @@ struct compare_run {
 	char *raw_absence; /* why there is no raw side */
 	enum side_id turn; /* whose it is, where the sides take turns */
 
+	const char *reference_path;
+	struct reference *reference; /* NULL unless one is given */
+	unsigned int dump;
+	bool has_tolerance;
+	double tolerance;
+
 	struct pmuraw_events *events;
 	size_t nr_rows;
 	struct comparison *rows;
@@ -54,6 +71,12 @@ struct compare_run {
 static inline int first_cpu(const struct comparison *row)
 {
 	return pmuraw_cpuset_next(&row->cpus, -1);
+}
+
+/* The side that is set against a reference. */
+static inline const struct side *leading_side(const struct comparison *row)
+{
+	return &row->sides[row->sides[RAW].present ? RAW : PERF];
 }
 
 /* pair.c: a raw and a perf session of the same events and target. */
@@ -92,6 +115,11 @@ void measure_running(struct compare_run *run);
 
 /* diagnose.c */
 void diagnose(struct compare_run *run, struct comparison *row);
+
+/* against.c */
+/* Those of the reference's events that this machine has. */
+struct strings reference_events(const struct compare_run *run);
+void judge_reference(const struct compare_run *run, struct comparison *row);
 
 /* print.c */
 void print_comparisons(const struct compare_run *run);

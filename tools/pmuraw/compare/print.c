@@ -55,7 +55,35 @@ static bool is_exact(const struct comparison *row)
 	return true;
 }
 
-static void print_row(const struct comparison *row)
+static int64_t off_reference(const struct comparison *row)
+{
+	return leading_side(row)->values[row->typical_run] - (int64_t)row->reference.value;
+}
+
+static void print_reference(const struct comparison *row)
+{
+	const struct referred *reference = &row->reference;
+	int64_t off = off_reference(row);
+
+	if (reference->source && has_value(leading_side(row)) && off) {
+		printf("    %s %s ", grouped((uint64_t)llabs(off)).text,
+		       off > 0 ? "above" : "below");
+		print_text(stdout, 0, reference->source);
+		if (reference->value)
+			printf(" (%+.3g%%)", 100.0 * (double)off / (double)reference->value);
+		printf("; %g%% is allowed", reference->tolerance);
+		if (reference->noise)
+			printf(", and noise up to %s", grouped(reference->noise).text);
+		puts(".");
+	}
+	if (reference->remark) {
+		printf("    %s: ", reference->verdict == VERDICT_MISMATCH ? "Likely cause" : "Why");
+		print_text(stdout, 0, reference->remark);
+		puts(".");
+	}
+}
+
+static void print_row(const struct compare_run *run, const struct comparison *row)
 {
 	const struct side *raw = &row->sides[RAW];
 	const char *mode = raw->present ? mode_name(raw->count.mode) : NULL;
@@ -66,6 +94,8 @@ static void print_row(const struct comparison *row)
 	print_number(row->has_expected, (int64_t)row->expected);
 	for_each_side(id)
 		print_number(has_value(&row->sides[id]), row->sides[id].values[row->typical_run]);
+	if (run->reference)
+		print_number(row->reference.source, (int64_t)row->reference.value);
 	printf("  %s", verdict_names[row->verdict]);
 	if (row->blame)
 		printf(" (%s)", row->blame);
@@ -80,6 +110,7 @@ static void print_row(const struct comparison *row)
 	if (row->cause)
 		printf("    %s: %s.\n", row->verdict == VERDICT_MISMATCH ? "Likely cause" : "Why",
 		       row->cause);
+	print_reference(row);
 	free(cpus);
 }
 
@@ -91,11 +122,17 @@ static void print_table(const struct compare_run *run)
 	if (run->workload)
 		printf("Workload %s:%" PRIu64 ", the median of %u run%s\n", run->workload->name,
 		       run->rounds, run->repeats, run->repeats > 1 ? "s" : "");
-	printf("%-18s %-5s %-6s %15s %15s %15s  %s\n", "event", "cpu", "mode", "expected", "raw",
-	       "perf", "verdict");
+	if (run->reference) {
+		fputs("Reference ", stdout);
+		print_text(stdout, 0, run->reference_path);
+		printf(", from %s%s\n", run->reference->format,
+		       run->reference->simulated ? " (simulated)" : "");
+	}
+	printf("%-18s %-5s %-6s %15s %15s %15s%s  verdict\n", "event", "cpu", "mode", "expected",
+	       "raw", "perf", run->reference ? "       reference" : "");
 
 	for (size_t i = 0; i < run->nr_rows; i++) {
-		print_row(&run->rows[i]);
+		print_row(run, &run->rows[i]);
 		perf_counts |= run->rows[i].sides[PERF].present;
 	}
 	if (!perf_counts && run->options.backend != PMURAW_BACKEND_RAW)
@@ -128,7 +165,21 @@ static json_t *json_side(const struct side *side, size_t runs)
 	return json;
 }
 
-static json_t *json_row(const struct comparison *row)
+static json_t *json_reference(const struct comparison *row)
+{
+	const struct referred *reference = &row->reference;
+	bool both = reference->source && has_value(leading_side(row));
+
+	return json_pack("{so so so sf sI ss so}", "value",
+			 reference->source ? json_integer((json_int_t)reference->value) :
+					     json_null(),
+			 "source", json_text(reference->source), "difference",
+			 both ? json_integer(off_reference(row)) : json_null(), "tolerance_percent",
+			 reference->tolerance, "noise", (json_int_t)reference->noise, "verdict",
+			 verdict_names[reference->verdict], "cause", json_text(reference->remark));
+}
+
+static json_t *json_row(const struct compare_run *run, const struct comparison *row)
 {
 	bool one_cpu = pmuraw_cpuset_next(&row->cpus, first_cpu(row)) < 0;
 	json_t *json = json_object(), *sides = json_object();
@@ -152,6 +203,7 @@ static json_t *json_row(const struct comparison *row)
 	json_put(json, "blame", json_text(row->blame));
 	json_put(json, "cause", json_text(row->cause));
 	json_put(json, "sides", sides);
+	json_put(json, "reference", run->reference ? json_reference(row) : json_null());
 	return json;
 }
 
@@ -167,11 +219,16 @@ void print_comparisons(const struct compare_run *run)
 	result = json_result("compare");
 	rows = json_array();
 	for (size_t i = 0; i < run->nr_rows; i++)
-		json_array_append_new(rows, json_row(&run->rows[i]));
+		json_array_append_new(rows, json_row(run, &run->rows[i]));
 	json_put(result, "workload",
 		 run->workload ? json_pack("{ss sI}", "name", run->workload->name, "rounds",
 					   (json_int_t)run->rounds) :
 				 json_null());
+	json_put(result, "reference",
+		 run->reference ?
+			 json_pack("{so ss sb}", "file", json_text(run->reference_path), "format",
+				   run->reference->format, "simulated", run->reference->simulated) :
+			 json_null());
 	json_put(result, "rows", rows);
 	json_print(stdout, result, false);
 }
