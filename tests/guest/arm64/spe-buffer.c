@@ -128,7 +128,7 @@ TEST(spe, the_shortest_interval_leaves_the_machine_running)
 {
 	struct profile profile;
 
-	load_spe("");
+	load_spe("spe_interval=0");
 	profile = start_profile("arm_spe//", on_cpus("0"),
 				(struct pmuraw_sampling){ .period = 256, .aux_bytes = 16 * PAGE });
 	shell(0, "guest spin 1000000");

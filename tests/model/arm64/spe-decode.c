@@ -5,16 +5,6 @@
 
 #include "spe.h"
 
-/* Subclasses of the operation-type packet. */
-#define STORE 0x01
-#define EXTENDED 0x02
-#define SIMD 0x04
-#define ATOMIC (EXTENDED | 0x04)
-#define EXCLUSIVE (EXTENDED | 0x08)
-#define ORDERED (EXTENDED | 0x10)
-#define CONDITIONAL 0x01
-#define INDIRECT 0x02
-
 static u32 bits(u32 word, unsigned int high, unsigned int low)
 {
 	return (word & GENMASK(high, low)) >> low;

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What surrounds the profiling unit: its interrupt, firmware, power, and the kernel's driver. */
+/* What surrounds the unit: the choice of part, its interrupt, firmware, power, the kernel's driver. */
 #include <linux/acpi.h>
 #include <linux/cpuhotplug.h>
 #include <linux/irq.h>
+#include <linux/moduleparam.h>
 #include <linux/platform_device.h>
 #include <linux/reboot.h>
 #include <pmuraw-hw.h>
@@ -11,6 +12,34 @@
 
 #define FIRST_PPI 16
 #define WIRED_INTID 21
+
+/* The timer cannot keep to an interval much below 1024, so that is what it recommends. */
+struct spe_part spe_part = {
+	.max_size = 6, .interval = 4, .filters = 7, .cpus = ~0UL, .madt = true
+};
+
+module_param_named(spe_version, spe_part.version, uint, 0);
+MODULE_PARM_DESC(spe_version, "ID_AA64DFR0_EL1.PMSVer (default: 0, no SPE)");
+module_param_named(spe_align, spe_part.align, uint, 0);
+MODULE_PARM_DESC(spe_align, "PMBIDR_EL1.Align (default: 0)");
+module_param_named(spe_max_size, spe_part.max_size, uint, 0);
+MODULE_PARM_DESC(spe_max_size, "PMSIDR_EL1.MaxSize, from 6 (the default) up");
+module_param_named(spe_interval, spe_part.interval, uint, 0);
+MODULE_PARM_DESC(spe_interval, "PMSIDR_EL1.Interval (default: 4)");
+module_param_named(spe_filters, spe_part.filters, uint, 0);
+MODULE_PARM_DESC(spe_filters, "PMSIDR_EL1's FL, FT and FE (default: 7)");
+module_param_named(spe_cpus, spe_part.cpus, ulong, 0);
+MODULE_PARM_DESC(spe_cpus, "The mask of the CPUs that have SPE (default: all)");
+module_param_named(spe_kpti, spe_part.kpti, bool, 0);
+MODULE_PARM_DESC(spe_kpti, "Say that page tables are isolated");
+module_param_named(spe_owned_above, spe_part.owned_above, bool, 0);
+MODULE_PARM_DESC(spe_owned_above, "A higher exception level owns the buffer");
+module_param_named(spe_driver, spe_part.driver, bool, 0);
+MODULE_PARM_DESC(spe_driver, "Bind a stand-in for arm_spe_pmu");
+module_param_named(spe_madt, spe_part.madt, bool, 0);
+MODULE_PARM_DESC(spe_madt, "With ACPI, enter the interrupt into the MADT (default: 1)");
+module_param_named(spe_noise, spe_part.noise, bool, 0);
+MODULE_PARM_DESC(spe_noise, "Add the wrong paths, stalls and stray misses of silicon");
 
 static DEFINE_PER_CPU(int, unmasked_irq);
 static irq_handler_t driver_handler;
@@ -35,7 +64,7 @@ void spe_raise_interrupt(void)
 {
 	int irq = this_cpu_read(unmasked_irq);
 
-	if (irq && is_wired(irq) && spe_wants_service())
+	if (irq && is_wired(irq) && spe_wants_service() && model_fault != FAULT_SPE_NO_INTERRUPT)
 		irq_set_irqchip_state(irq, IRQCHIP_STATE_PENDING, true);
 }
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* SPE's registers and its buffer, with a warning at whatever silicon would punish. */
 #include <linux/mm.h>
-#include <linux/moduleparam.h>
 #include <linux/percpu.h>
 #include <pmuraw-hw.h>
 
@@ -33,29 +32,6 @@ enum {
 #define FAULTY_RECORD 100
 #define COLLIDING_SAMPLE 64
 
-struct spe_part spe_part = { .max_size = 6, .filters = 7, .cpus = ~0UL, .madt = true };
-
-module_param_named(spe_version, spe_part.version, uint, 0);
-MODULE_PARM_DESC(spe_version, "ID_AA64DFR0_EL1.PMSVer (default: 0, no SPE)");
-module_param_named(spe_align, spe_part.align, uint, 0);
-MODULE_PARM_DESC(spe_align, "PMBIDR_EL1.Align (default: 0)");
-module_param_named(spe_max_size, spe_part.max_size, uint, 0);
-MODULE_PARM_DESC(spe_max_size, "PMSIDR_EL1.MaxSize, from 6 (the default) up");
-module_param_named(spe_interval, spe_part.interval, uint, 0);
-MODULE_PARM_DESC(spe_interval, "PMSIDR_EL1.Interval (default: 0)");
-module_param_named(spe_filters, spe_part.filters, uint, 0);
-MODULE_PARM_DESC(spe_filters, "PMSIDR_EL1's FL, FT and FE (default: 7)");
-module_param_named(spe_cpus, spe_part.cpus, ulong, 0);
-MODULE_PARM_DESC(spe_cpus, "The mask of the CPUs that have SPE (default: all)");
-module_param_named(spe_kpti, spe_part.kpti, bool, 0);
-MODULE_PARM_DESC(spe_kpti, "Say that page tables are isolated");
-module_param_named(spe_owned_above, spe_part.owned_above, bool, 0);
-MODULE_PARM_DESC(spe_owned_above, "A higher exception level owns the buffer");
-module_param_named(spe_driver, spe_part.driver, bool, 0);
-MODULE_PARM_DESC(spe_driver, "Bind a stand-in for arm_spe_pmu");
-module_param_named(spe_madt, spe_part.madt, bool, 0);
-MODULE_PARM_DESC(spe_madt, "With ACPI, enter the interrupt into the MADT (default: 1)");
-
 /* What must still happen, in this order, before software sees all that was sampled. */
 enum drain { DRAINED, NEEDS_LAST_ISB, NEEDS_DSB, NEEDS_PSB, NEEDS_FIRST_ISB };
 
@@ -66,7 +42,7 @@ struct unit {
 	bool unsynchronized; /* no ISB has followed a write */
 	bool count_unknown; /* as a reset left it */
 	bool idle, ticking, stuck;
-	unsigned int samples, records;
+	unsigned int interval, samples, records;
 };
 
 static DEFINE_PER_CPU(struct unit, units);
@@ -108,7 +84,13 @@ static u64 room(const struct unit *unit)
 	return unit->pointer < end ? end - unit->pointer : 0;
 }
 
-/* With ERnd clear, jitter adds a random byte. Zero ends the count. */
+/* A flush now and then throws away operations that were counted. */
+static u32 flushed_operations(u32 interval)
+{
+	return spe_part.noise && spe_random() % 16 == 0 ? spe_random() % min(interval, 200U) : 0;
+}
+
+/* Zero ends the count. */
 u32 spe_next_interval(void)
 {
 	struct unit *unit = this_cpu_ptr(&units);
@@ -117,7 +99,8 @@ u32 spe_next_interval(void)
 	unit->ticking = is_profiling(unit);
 	if (!unit->ticking)
 		return 0;
-	return (unit->reload & ~0xffULL) | (unit->reload & 1 ? spe_random() & 0xff : 0);
+	unit->interval = spe_faulty_interval(unit->reload);
+	return unit->interval ? unit->interval - flushed_operations(unit->interval) : 0;
 }
 
 /* A CPU that waits for an interrupt executes nothing. */
@@ -172,6 +155,8 @@ static void write_record(struct unit *unit, const u8 *record, size_t length)
 	size_t size = spe_part.align == spe_part.max_size ? largest : length;
 	u64 event = seeded_fault(unit);
 
+	if (model_fault == FAULT_SPE_SILENT_FULL && room(unit) < size + largest)
+		return;
 	if (!is_mapped(unit->pointer) || !is_mapped(unit->pointer + size - 1)) {
 		violation("SPE writes to %#llx, which is not mapped", unit->pointer);
 		event = TRANSLATION_FAULT;
@@ -192,25 +177,33 @@ static void write_record(struct unit *unit, const u8 *record, size_t length)
 
 bool spe_level_is_enabled(const struct pt_regs *regs)
 {
-	return this_cpu_ptr(&units)->settings.control & (user_mode(regs) ? 1 : 2);
+	return spe_faulty_settings(this_cpu_ptr(&units)->settings).control &
+	       (user_mode(regs) ? 1 : 2);
 }
 
 void spe_sample_is_due(struct pt_regs *regs)
 {
 	struct unit *unit = this_cpu_ptr(&units);
+	struct spe_settings settings = spe_faulty_settings(unit->settings);
+	bool user = user_mode(regs);
 	u8 record[LONGEST_RECORD];
 	size_t length;
 
 	if (!is_profiling(unit))
 		return;
 
+	spe_count(SAMPLE_POP, user, unit->interval);
 	if (model_fault == FAULT_SPE_COLLISION && ++unit->samples % COLLIDING_SAMPLE == 0) {
 		unit->status |= COLLISION;
+		spe_count(SAMPLE_COLLISION, user, 1);
 		return;
 	}
-	length = spe_record(&unit->settings, regs, record);
-	if (length)
-		write_record(unit, record, length);
+	spe_count(SAMPLE_FEED, user, 1);
+	length = spe_record(&settings, regs, record);
+	if (!length)
+		return;
+	spe_count(SAMPLE_FILTRATE, user, 1);
+	write_record(unit, record, length);
 }
 
 static u64 defined_events(void)
@@ -280,6 +273,8 @@ u64 spe_read(u32 reg)
 
 	if ((reg == PMBPTR || reg == PMBSR || reg == PMSICR) && unit->drain != DRAINED)
 		violation("SPE register %#x read without ISB, PSB CSYNC, DSB and ISB", reg);
+	if (reg == PMSICR && model_fault == FAULT_SPE_COUNT_LOST)
+		return 0;
 	value = find(unit, reg, &defined);
 	return value ? *value : 0;
 }

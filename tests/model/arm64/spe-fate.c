@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Makes up what happens to an operation. The model sees only those that it samples,
+ * so it judges locality and predictability by how they repeat.
+ */
+#include <linux/percpu.h>
+
+#include "spe.h"
+
+#define RECENT_PAGES 16
+#define HOT_STREAK 3
+#define BRANCHES 16
+
+struct history {
+	u64 pages[RECENT_PAGES], line;
+	unsigned int next_page, streak;
+	bool taken[BRANCHES];
+};
+
+enum locality { HOT, WARM, COLD };
+
+static DEFINE_PER_CPU(struct history, histories);
+
+static bool one_in(unsigned int n)
+{
+	return spe_random() % n == 0;
+}
+
+static enum locality locality_of(u64 address)
+{
+	struct history *history = this_cpu_ptr(&histories);
+	unsigned int i;
+
+	history->streak = history->line == address >> 6 ? history->streak + 1 : 0;
+	history->line = address >> 6;
+	if (history->streak >= HOT_STREAK)
+		return spe_part.noise && one_in(32) ? COLD : HOT;
+
+	for (i = 0; i < RECENT_PAGES; i++)
+		if (history->pages[i] == address >> 12)
+			return WARM;
+	history->pages[history->next_page++ % RECENT_PAGES] = address >> 12;
+	/* A prefetcher is right now and then. */
+	return spe_part.noise && one_in(4) ? HOT : COLD;
+}
+
+/* Of 16 warm accesses, 12 hit. The sources have the numbers that Neoverse cores give them. */
+static void access_memory(const struct operation *operation, struct fate *fate)
+{
+	static const struct fate levels[16] = {
+		{ L1_REFILL | LLC_ACCESS | LLC_MISS, 0xe, 200 },
+		{ L1_REFILL | LLC_ACCESS, 0xb, 40 },
+		{ L1_REFILL, 0x8, 10 },
+		{ L1_REFILL, 0x8, 10 },
+	};
+	enum locality locality = locality_of(operation->address);
+	const struct fate *level =
+		&levels[locality == HOT ? 15 : spe_random() % (locality == COLD ? 4 : 16)];
+	bool walk = locality == COLD || (locality == WARM && one_in(32));
+
+	fate->events |= L1_ACCESS | TLB_ACCESS | level->events | (walk ? TLB_WALK : 0);
+	if (spe_part.version >= 2 && operation->address & (operation->size - 1))
+		fate->events |= MISALIGNED;
+	fate->source = level->source;
+	fate->translation = walk ? 30 : 1;
+	fate->total += 3 + level->total + fate->translation;
+}
+
+/* A branch is predicted to go as it did when it was last sampled. */
+static void take_branch(const struct operation *operation, u64 pc, struct fate *fate)
+{
+	bool *predicted = &this_cpu_ptr(&histories)->taken[pc / 4 % BRANCHES];
+
+	if (!operation->taken)
+		fate->events |= NOT_TAKEN;
+	if (operation->subclass && (*predicted != operation->taken || one_in(64))) {
+		fate->events |= MISPREDICTED;
+		fate->total += 11;
+	}
+	*predicted = operation->taken;
+}
+
+/* Silicon also samples what it fetched by mistake, which has any address and does not retire. */
+static void add_noise(struct sample *sample)
+{
+	u16 stall = one_in(8) ? spe_random() % 64 : 0;
+
+	sample->fate.issue += stall;
+	sample->fate.total += stall;
+	if (!one_in(32))
+		return;
+	sample->fate.events &= ~RETIRED;
+	sample->pc += 4;
+	sample->operation.address += spe_random();
+}
+
+void spe_make_up_fate(struct sample *sample)
+{
+	struct fate *fate = &sample->fate;
+
+	*fate = (struct fate){ .events = RETIRED, .issue = 1 + spe_random() % 4 };
+	fate->total = fate->issue + 1;
+	if (has_data(&sample->operation))
+		access_memory(&sample->operation, fate);
+	if (sample->operation.kind == KIND_BRANCH)
+		take_branch(&sample->operation, sample->pc, fate);
+	if (spe_part.noise)
+		add_noise(sample);
+}
