@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* compare --reference and diff, on files that the guest's own programs write. */
+#include "guest/guest.h"
+
+#define WORK "guest spin 1000000"
+
+TEST(reference, perfs_csv_of_the_same_command_matches)
+{
+	json_t *json;
+
+	shell(0, "perf stat -x, -o perf.csv -e instructions:u,cycles:u,task-clock " WORK);
+	json = shell_json(0, "pmuraw compare --json --reference perf.csv -- " WORK);
+	assert_int_equal(json_array_size(at(json, "rows")), 2);
+	assert_string_equal(string_at(json, "reference.format"), "perf stat");
+	assert_in_range(integer_at(json, "rows.0.reference.value"), 2 * MILLION, 3 * MILLION);
+
+	json = shell_json(1, "pmuraw compare --json --reference perf.csv --backend raw -e r8:u -- "
+			     "guest spin 1100000");
+	assert_string_equal(string_at(json, "rows.0.reference.source"), "instructions:u");
+	assert_in_range(integer_at(json, "rows.0.reference.difference"), 199000, 201000);
+	shell(0, "pmuraw compare --reference perf.csv --tolerance 15 -- guest spin 1100000");
+	assert_contains(shell(3, "pmuraw compare --reference perf.csv -e instructions:k -- " WORK),
+			"no count of this event");
+}
+
+TEST(reference, a_stored_workload_is_run_again_and_must_be_exact)
+{
+	shell(0, "pmuraw compare --json --workload loads:1000 >old.json");
+	assert_contains(shell(0, "pmuraw compare --reference old.json"), "loads:1000");
+	assert_contains(shell(1, "sed 's/\"raw\": 10000/\"raw\": 10001/' old.json | "
+				 "pmuraw compare --reference -"),
+			"1 below instructions:u");
+	assert_contains(shell(2, "pmuraw compare --reference old.json --workload loop 2>&1"),
+			"counted the workload loads:1000");
+}
+
+TEST(reference, many_events_take_several_passes)
+{
+	json_t *json;
+
+	shell(0,
+	      "pmuraw stat --json -o old.json -e r8:u,r11:u,instructions:u,cycles:u,INST_RETIRED:u " WORK);
+	json = shell_json(0, "pmuraw compare --json --reference old.json -- " WORK);
+	assert_int_equal(json_array_size(at(json, "rows")), 5);
+}
+
+TEST(reference, an_estimate_or_a_simulator_is_named_as_such)
+{
+	assert_contains(shell(3, "echo 5,,instructions:u,9,50.00,, | "
+				 "pmuraw compare --reference - -- true"),
+			"multiplexed");
+	assert_contains(shell(1, "printf 'events: Ir\\nsummary: 5\\n' | "
+				 "pmuraw compare --reference - -- true"),
+			"from Cachegrind (simulated)");
+	assert_contains(shell(0, "printf 'simTicks 1\\nsimInsts 2000\\n' | "
+				 "pmuraw compare --reference - --workload loop:1000"),
+			"from gem5");
+}
+
+TEST(reference, diff_names_the_check_that_a_fault_breaks)
+{
+	reload_module("spe_version=3");
+	shell(0, "pmuraw validate -o good.json spe.pc.executed && pmuraw info --json >v3.json");
+	reload_module("spe_version=2 fault=spe-pc-off-by-one");
+	shell(1, "pmuraw info --json >v2.json; pmuraw validate -o bad.json spe.pc.executed");
+	assert_contains(shell(1, "pmuraw diff good.json bad.json"), "regressed  spe.pc.executed");
+	assert_contains(shell(1, "pmuraw diff v3.json v2.json"), "PMSVer: 0x3 -> 0x2");
+	assert_contains(
+		shell(0, "pmuraw decode --spe pmuraw-failures/spe.pc.executed.cpu0.spe | head -1"),
+		"0x");
+}

@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Samples a loop, and decodes what the unit wrote. The back ends differ only in the sampler's target. */
+#include <unistd.h>
+
+#include "validate/spe/spe.h"
+
+#define REG_PMSIDR PMURAW_SYSREG(3, 0, 9, 9, 7)
+#define PERF_PMU "/sys/bus/event_source/devices/arm_spe_0"
+
+/* Shorter ones collide often on silicon, whatever its minimum. */
+#define SHORT_PERIOD 1024
+#define LONGEST_MINIMUM 4096
+#define WARM_UP_ROUNDS 512
+#define NAP_US 200
+
+struct collector {
+	struct capture *capture;
+	struct pmuraw_spe_decoder *decoder;
+	FILE *raw;
+	size_t room;
+};
+
+uint64_t spe_id(int cpu)
+{
+	uint64_t pmsidr = 0;
+
+	pmuraw_machine_id_register(machine(), cpu, REG_PMSIDR, &pmsidr);
+	return pmsidr;
+}
+
+void require_spe(struct trial *trial)
+{
+	const char *no_module = pmuraw_machine_module(machine())->unavailable;
+	const char *no_raw = no_module ? no_module : trial->pmu->spe_unavailable;
+	bool has_perf = !access(PERF_PMU, F_OK);
+
+	if (trial->backend == PMURAW_BACKEND_PERF && !has_perf)
+		trial_skip(trial, "perf has no arm_spe PMU; 'pmuraw doctor' says why");
+	if (no_raw && (trial->backend == PMURAW_BACKEND_RAW || !has_perf))
+		trial_skip(trial, "%s", no_raw);
+	if (trial->quick && !spe_is_quick(trial->check))
+		trial_skip(trial, "--quick has no room for it");
+}
+
+uint64_t spe_min_period(const struct trial *trial)
+{
+	static const uint64_t intervals[16] = { 256, 0, 512, 768, 1024, 1536, 2048, 3072, 4096 };
+	uint64_t pmsidr = spe_id(trial->cpu), period = pmsidr ? intervals[pmsidr >> 8 & 15] : 0;
+	FILE *caps = period ? NULL : fopen(PERF_PMU "/caps/min_interval", "re");
+	char line[32];
+
+	if (caps && fgets(line, sizeof(line), caps))
+		period = strtoull(line, NULL, 0);
+	if (caps)
+		fclose(caps);
+	return period ? period : LONGEST_MINIMUM;
+}
+
+uint64_t spe_samples(const struct trial *trial)
+{
+	return trial_size(trial, 300, 100);
+}
+
+static uint64_t virtual_counter(void)
+{
+	uint64_t ticks = 0;
+
+#ifdef __aarch64__
+	__asm__ __volatile__("isb\n\tmrs %0, cntvct_el0\n\tisb" : "=r"(ticks));
+#endif
+	return ticks;
+}
+
+static void close_sampler(void *sampler)
+{
+	pmuraw_sampler_close(sampler);
+}
+
+static struct pmuraw_sampler *open_sampler(struct trial *trial, const struct request *request)
+{
+	struct pmuraw_cpuset here = only_cpu(trial->cpu);
+	struct pmuraw_target target = { .size = sizeof(target),
+					.backend = trial->backend,
+					.cpus = &here,
+					.threads = &(pid_t){ gettid() },
+					.nr_threads = 1 };
+	struct pmuraw_sampling sampling = {
+		.size = sizeof(sampling),
+		.period = request->period,
+		.ring_bytes = (size_t)getpagesize() * 8,
+		.aux_bytes = request->aux_pages ? request->aux_pages * (size_t)getpagesize() :
+						  trial_size(trial, 1 << 20, 1 << 18),
+	};
+	struct pmuraw_events *events = trial_events(trial, "arm_spe/jitter=%d%s%s/%s",
+						    !request->regular, request->terms ? "," : "",
+						    request->terms ? request->terms : "",
+						    request->levels ? request->levels : "u");
+	struct pmuraw_sampler *sampler;
+
+	trial_need(trial, pmuraw_sampler_open(pmuraw_events_array(events), 1, &target, &sampling,
+					      &sampler));
+	trial_defer(trial, close_sampler, sampler);
+	return sampler;
+}
+
+static void take_records(struct collector *collector)
+{
+	struct capture *capture = collector->capture;
+	const struct pmuraw_spe_record *record;
+
+	while ((record = pmuraw_spe_next_record(collector->decoder))) {
+		if (record->damage) {
+			if (!capture->damaged++)
+				capture->first_damage = record->offset + record->damage_at;
+			continue;
+		}
+		if (capture->count == collector->room) {
+			collector->room *= 2;
+			capture->records = allocated(
+				realloc(capture->records, collector->room * sizeof(*record)));
+		}
+		capture->records[capture->count] = *record;
+		capture->records[capture->count++].nr_unknown = 0;
+	}
+}
+
+/* The unit starts each range with a new record. */
+static void take_range(struct collector *collector, const struct pmuraw_record *range)
+{
+	struct capture *capture = collector->capture;
+
+	pmuraw_spe_restart(collector->decoder, capture->bytes);
+	capture->flags |= range->aux_flags;
+	capture->bytes += range->aux_size;
+	if (!range->aux_size)
+		return;
+
+	fwrite(range->aux, 1, range->aux_size, collector->raw);
+	check(pmuraw_spe_feed(collector->decoder, range->aux, range->aux_size));
+	take_records(collector);
+	pmuraw_spe_finish(collector->decoder);
+	take_records(collector);
+}
+
+static void collect(struct trial *trial, struct pmuraw_sampler *sampler, struct capture *capture)
+{
+	struct collector collector = { .capture = capture, .room = 2 * spe_samples(trial) };
+	const struct pmuraw_record *record;
+	char *bytes = NULL;
+	size_t size;
+	int result;
+
+	check(pmuraw_spe_new(&collector.decoder));
+	collector.raw = allocated(open_memstream(&bytes, &size));
+	capture->records = allocated(malloc(collector.room * sizeof(*capture->records)));
+	while ((result = pmuraw_sampler_next(sampler, &record)) > 0)
+		if (record->kind == PMURAW_RECORD_AUX)
+			take_range(&collector, record);
+	capture->state = pmuraw_sampler_event(sampler, 0)->state;
+
+	fclose(collector.raw);
+	trial_keep(trial, "spe", bytes, size);
+	trial_defer(trial, free, capture->records);
+	pmuraw_spe_free(collector.decoder);
+	free(bytes);
+	if (result < 0)
+		trial_fail(trial, "the buffer cannot be read: %s", pmuraw_error());
+}
+
+static void run_sampled(struct trial *trial, struct pmuraw_sampler *sampler,
+			const struct request *request, struct capture *capture)
+{
+	const struct job *job = &capture->job;
+	uint64_t bursts = request->naps + 1;
+	uint64_t rounds = request->samples * request->period / job->per_round / bursts + 1;
+
+	job->run(job, WARM_UP_ROUNDS / job->per_round * 4 + 1);
+	capture->began = virtual_counter();
+	trial_need(trial, pmuraw_sampler_start(sampler));
+	for (uint64_t i = 0; i < bursts; i++) {
+		if (i)
+			usleep(NAP_US);
+		capture->top = job->run(job, rounds);
+	}
+	trial_need(trial, pmuraw_sampler_stop(sampler));
+	capture->ended = virtual_counter();
+	capture->instructions = rounds * bursts * job->per_round;
+}
+
+struct capture spe_capture(struct trial *trial, struct request request)
+{
+	struct capture capture = { .period = request.period ? request.period : SHORT_PERIOD };
+	struct pmuraw_sampler *sampler;
+
+	require_spe(trial);
+	if (capture.period < spe_min_period(trial))
+		capture.period = spe_min_period(trial);
+	request.period = capture.period;
+	request.samples = request.samples ? request.samples : spe_samples(trial);
+
+	sampler = open_sampler(trial, &request);
+	capture.job = request.job(trial);
+	run_sampled(trial, sampler, &request, &capture);
+	collect(trial, sampler, &capture);
+	trial_release(trial, sampler);
+
+	if (spe_id(trial->cpu))
+		trial_register(trial, "PMSIDR_EL1", spe_id(trial->cpu));
+	if (capture.flags & PMURAW_AUX_FAULT || capture.state & PMURAW_FAULT) {
+		trial_cause(
+			trial,
+			"the profiling buffer reports a fault, or a status that will not clear");
+		trial_expected(trial, "no fault in about %" PRIu64 " records", request.samples);
+		trial_observed(trial, "a fault after %zu records", capture.count);
+		trial_fail(trial, "the unit stopped while writing to mapped memory");
+	}
+	return capture;
+}
+
+int spe_step(const struct capture *capture, const struct pmuraw_spe_record *record)
+{
+	uint64_t step = (record->pc - capture->top) / 4;
+
+	return record->events & EVENT_BIT(RETIRED) && step < capture->job.length ? (int)step : -1;
+}
+
+void expect_sampled(struct trial *trial, const struct capture *capture, size_t count,
+		    const char *of_what)
+{
+	size_t in_loop = 0;
+
+	if (count)
+		return;
+	for_each_record(record, capture)
+		in_loop += spe_step(capture, record) >= 0;
+	if (!in_loop)
+		trial_cause(trial, "SPE records no retired instruction of the workload");
+	trial_expected(trial, "some, in %s instructions at a period of %" PRIu64,
+		       grouped(capture->instructions).text, capture->period);
+	trial_observed(trial, "none among %zu records", capture->count);
+	trial_fail(trial, "records of %s", of_what);
+}
