@@ -59,10 +59,11 @@ $(O)/.flags: FORCE
 	@mkdir -p $(@D)
 	@echo '$(FLAGS)' | cmp -s - $@ || echo '$(FLAGS)' >$@
 
+# Dependencies name $(O) itself, since a compiler cache may spell the path another way.
 $(O)/obj/%.o: %.c $(O)/.flags
 	$(call say,CC) mkdir -p $(@D) && $(CC) $(LANGUAGE) $(call includes_of,$<) $(CPPFLAGS) \
 		$(WARNINGS) $(if $(filter tests/%,$<),,$(WERROR)) $(if $(filter lib/%,$<),-fPIC) \
-		$(CFLAGS) -MMD -MP -c -o $@ $<
+		$(CFLAGS) -MMD -MP -MT '$$(O)/obj/$*.o' -c -o $@ $<
 
 # The assembler takes it in, which -MMD does not see.
 $(O)/obj/tools/pmuraw/report/flame.o: tools/pmuraw/report/flame.js
