@@ -10,7 +10,22 @@ add_spe() {
 	[ -n "$acpi" ] || overlays=("$CHECKOUT/tests/model/arm64/spe.dtso" "${overlays[@]}")
 }
 
+# A fault's line may end in a comment that says what it takes to show.
+meet_needs_of_fault() {
+	local needs
+
+	needs=$(sed -n "s|^FAULT(.*\"$fault\") /\* needs \(.*\) \*/\$|\1|p" \
+		"$CHECKOUT"/tests/model/arm64/*faults.def)
+	[[ $needs != *owner* ]] || owner=yes
+	[[ $needs != *smp* ]] || smp=$((smp < 4 ? 4 : smp))
+	[[ $needs != *events* ]] || params="events=1 $params"
+	[[ $needs != *v3p5* ]] || cpu=${cpu:-max}
+	[[ $needs != *v3p7* ]] || cpu=${cpu:-max} params="pmu_version=7 $params"
+	[[ $needs != *el3* ]] || el3=on
+}
+
 check_board_options() {
+	[ -z "$fault" ] || meet_needs_of_fault
 	cpu=${cpu:-cortex-a76}
 	[[ $fault != spe-* ]] || model=spe
 	[ -z "$fault" ] || model=${model:-pmuv3}
@@ -24,7 +39,7 @@ check_board_options() {
 apply_overlays() {
 	local source
 
-	quietly "$EMULATOR" "${qemu[@]}" -machine "dumpdtb=$work/guest.dtb"
+	quietly "${QEMU[@]}" "${qemu[@]}" -machine "dumpdtb=$work/guest.dtb"
 	for source in "${overlays[@]}"; do
 		mv "$work/guest.dtb" "$work/base.dtb"
 		quietly dtc -@ -I dts -O dtb -o "$work/overlay.dtbo" "$source"
@@ -34,7 +49,7 @@ apply_overlays() {
 }
 
 describe_board() {
-	qemu+=(-machine "virt,gic-version=3,virtualization=$el2")
+	qemu+=(-machine "virt,gic-version=3,virtualization=$el2,secure=$el3")
 	[ ${#overlays[@]} -eq 0 ] || apply_overlays
 	[ -z "$acpi" ] || qemu+=(-bios /usr/share/qemu-efi-aarch64/QEMU_EFI.fd)
 	# Pointer authentication is slow to emulate.

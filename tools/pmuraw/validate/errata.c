@@ -1,5 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Defects that their vendors have published, and the checks that meet them. */
+/*
+ * Defects that have been published, and the checks that meet them. Those of the
+ * Cortex-A53 are in Arm's errata notice; the others are named in the event tables
+ * of Linux's perf.
+ */
 #include "validate/waivers.h"
 
-const char errata[] = "";
+const char errata[] =
+	"events.instructions part=0x41d03 revisions=r0p0-r0p4 "
+	"Cortex-A53 erratum 855827: INST_RETIRED may count too much around immediate branches\n"
+	"events.exceptions.level part=0x41d03 revisions=r0p0-r0p4 "
+	"Cortex-A53 erratum 855827: exceptions are filtered by the level that they go to\n"
+	"events.stalls.slots part=0x41d49 revisions=r0p0-r0p2 "
+	"Neoverse N2 before r0p3: STALL_SLOT counts one slot too many in each cycle\n"
+	"events.stalls.frontend part=0xc0ac3 "
+	"AmpereOne erratum AC03_CPU_29: STALL_FRONTEND is wrong\n"
+	"events.stalls.frontend part=0xc0ac4 "
+	"AmpereOne erratum AC03_CPU_29: STALL_FRONTEND is wrong\n";

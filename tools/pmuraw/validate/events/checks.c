@@ -1,8 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The checks of events. */
-#include "validate/check.h"
+/* The checks of what events count, on any architecture. */
+#include "validate/events/events.h"
+
+struct meter *open_subject(struct trial *trial, const struct subject *subject)
+{
+	if (!subject->events)
+		trial_skip(trial, "this architecture defines no such event");
+	return open_meter(trial, trial->backend, subject->events);
+}
 
 const struct check_group events_group = {
-	.machine = NULL,
-	.tables = (const struct check *const[]){ NULL },
+	.tables = (const struct check *const[]){ known_answer_checks, bound_checks, sweep_checks,
+						 NULL },
+	.advertise = advertise_events,
 };

@@ -1,25 +1,63 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The checks of PMUv3. */
-#include "validate/check.h"
-#include "regs/registers.h"
+/* The checks of PMUv3, and the features that they stand for. */
+#include "validate/pmuv3/pmuv3.h"
 
-static void version_is_defined(struct trial *trial)
+#define DFR1 PMURAW_SYSREG(3, 0, 0, 5, 1)
+
+static void advertise_uncovered(struct offers *offers, int cpu)
 {
-	uint64_t dfr0 = 0;
+	uint64_t dfr0 = id_register(cpu, REG_DFR0), mtpmu = dfr0 >> 48 & 15;
 
-	pmuraw_machine_id_register(machine(), trial->cpu, REG_DFR0, &dfr0);
-	trial_register(trial, "ID_AA64DFR0_EL1", dfr0);
-	if (DFR0_PMUVER(dfr0) == 2 || DFR0_PMUVER(dfr0) == 3)
-		trial_fail(trial, "PMUVer has a reserved value");
+	if (has_level(cpu, 3))
+		offer(offers, "the filters of EL3, the Secure state and Non-secure EL0", NULL);
+	if (id_register(cpu, DFR1) >> 36 & 15)
+		offer(offers, "the instruction counter's registers", NULL);
+	if (id_register(cpu, PMMIR) >> 20 & 15)
+		offer(offers, "threshold counting", NULL);
+	if (dfr0 >> 16 & 15)
+		offer(offers, "snapshots", NULL);
+	if (mtpmu && mtpmu != 15)
+		offer(offers, "counting across threads", NULL);
+	if (dfr0 >> 52 & 15)
+		offer(offers, "the branch record buffer", NULL);
 }
 
-static const struct check identity_checks[] = {
-	{ "pmuv3.id.version", "PMUVer names a version of PMUv3", "Arm ARM, ID_AA64DFR0_EL1.PMUVer",
-	  NEEDS_RAW, version_is_defined, NULL },
-	{ 0 },
-};
+static void advertise(struct offers *offers, int cpu)
+{
+	const struct pmuraw_cpu *pmu = machine_cpu(cpu);
+	unsigned int version = pmu_version(cpu);
+
+	if (!version && !pmu->perf_pmu)
+		return;
+	offer(offers, "the event counters", "pmuv3.counter");
+	offer(offers, "the cycle counter", "pmuv3.cycles");
+	offer(offers, "level filters", "pmuv3.filter");
+	offer(offers, "overflow flags", "pmuv3.overflow");
+	offer(offers, "the overflow interrupt", "pmuv3.interrupt");
+	offer(offers, "masking the overflow interrupt", "pmuv3.interrupt.masked");
+	offer(offers, "reading at EL0", "pmuv3.el0.read");
+	offer(offers, "counting across idle", "pmuv3.power.idle");
+	offer(offers, "counting across hotplug", "pmuv3.power.hotplug");
+	if (pmu->mode && pmu->implemented & LOW_HALF & ~pmu->usable)
+		offer(offers, "the counters that the module's parameters leave out", NULL);
+	if (advertises(cpu, CHAIN))
+		offer(offers, "chaining", "pmuv3.chain");
+	if (version >= V3P5)
+		offer(offers, "64-bit event counters", "pmuv3.counter.*64");
+	if (version >= V3P7)
+		offer(offers, "freezing on overflow", "pmuv3.freeze");
+	if (has_level(cpu, 2)) {
+		offer(offers, "the filter of EL1", "pmuv3.filter.el1");
+		offer(offers, "the filter of EL2", "pmuv3.filter.el2");
+	}
+	advertise_uncovered(offers, cpu);
+}
 
 const struct check_group pmuv3_group = {
 	.machine = "aarch64",
-	.tables = (const struct check *const[]){ identity_checks, NULL },
+	.tables = (const struct check *const[]){ identity_checks, control_checks, counter_checks,
+						 cycle_checks, filter_checks, overflow_checks,
+						 chain_checks, interrupt_checks, access_checks,
+						 power_checks, NULL },
+	.advertise = advertise,
 };

@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The ID registers: each by itself, against each other, and against those of like cores. */
+#include "validate/pmuv3/pmuv3.h"
+
+#define PMCR_IDENTITY UINT64_C(0xfffff800)
+#define PMCR_RES0 (~UINT64_C(0x1fffffaff))
+
+enum {
+	L1D_CACHE_REFILL = 0x03,
+	L1D_CACHE = 0x04,
+	BR_MIS_PRED = 0x10,
+	BR_PRED = 0x12,
+	INST_SPEC = 0x1b,
+	STALL_FRONTEND = 0x23,
+	STALL_BACKEND = 0x24,
+	STALL_SLOT = 0x3f,
+};
+
+static const struct {
+	uint32_t reg;
+	uint64_t mask;
+} constants[] = {
+	{ REG_DFR0, UINT64_MAX }, { PMCR, PMCR_IDENTITY }, { PMCEID0, UINT64_MAX },
+	{ PMCEID1, UINT64_MAX },  { PMMIR, UINT64_MAX },
+};
+
+static uint64_t cite(struct trial *trial, uint32_t reg)
+{
+	struct register_name name = register_name(reg);
+	uint64_t value = id_register(trial->cpu, reg);
+
+	trial_register(trial, name.text, value);
+	trial_reproduce(trial, "pmuraw regs -C %d %s", trial->cpu, name.text);
+	return value;
+}
+
+static void cite_events(struct trial *trial)
+{
+	cite(trial, PMCEID0);
+	cite(trial, PMCEID1);
+	trial_reproduce(trial, "pmuraw regs -C %d 'PMCEID0; PMCEID1'", trial->cpu);
+	trial_cause(trial, "PMCEID lacks events that the architecture requires");
+}
+
+/* Values above the last that is known may be versions to come. */
+static void version_is_defined(struct trial *trial)
+{
+	uint64_t version = DFR0_PMUVER(cite(trial, REG_DFR0));
+
+	if (version != 1)
+		expect_between(trial, (int64_t)version, V3P1, 14, "PMUVer has a reserved value");
+}
+
+static void implementer_is_whole(struct trial *trial)
+{
+	uint64_t pmcr = cite(trial, PMCR);
+
+	if (pmu_version(trial->cpu) >= V3P7)
+		expect_bits(trial, pmcr >> 24 & 0xff, 0, "IMP is not zero, as it is from PMUv3p7");
+	if (!(pmcr >> 24 & 0xff))
+		expect_bits(trial, pmcr >> 16 & 0xff, 0, "IDCODE is set though IMP is zero");
+}
+
+static void reserved_bits_are_zero(struct trial *trial)
+{
+	struct script *script = new_script(trial);
+
+	script_put(script, PMCR, PMCR_LC);
+	want_bits(script, PMCR, PMCR_RES0, 0, "a reserved bit of PMCR_EL0 is set", 0);
+	script_run(script);
+}
+
+static void no_early_extended_events(struct trial *trial)
+{
+	if (pmu_version(trial->cpu) >= V3P1)
+		trial_skip(trial, "the upper halves of PMCEID are defined from PMUv3p1");
+	expect_bits(trial, cite(trial, PMCEID0) >> 32, 0, "the upper half of PMCEID0_EL0 is set");
+	expect_bits(trial, cite(trial, PMCEID1) >> 32, 0, "the upper half of PMCEID1_EL0 is set");
+}
+
+static void slots_are_given(struct trial *trial)
+{
+	need_version(trial, V3P4, "PMUv3p4");
+	need_event(trial, STALL_SLOT, "STALL_SLOT");
+	expect_between(trial, (int64_t)(cite(trial, PMMIR) & 0xff), 1, 255,
+		       "STALL_SLOT is advertised without a number of slots");
+}
+
+static void values_are_stable(struct trial *trial)
+{
+	struct script *script = new_script(trial);
+	uint64_t first;
+
+	for (unsigned int round = 0; round < 4; round++)
+		for (size_t i = 0; i < ARRAY_SIZE(constants); i++)
+			if (pmuraw_machine_id_register(machine(), trial->cpu, constants[i].reg,
+						       &first))
+				want_bits(script, constants[i].reg, constants[i].mask,
+					  first & constants[i].mask,
+					  "an ID register has changed since the module was loaded",
+					  0);
+	script_run(script);
+}
+
+/* The library's core types tell such cores apart, so MIDR_EL1 alone says which are alike. */
+static bool is_alike(int cpu, int other)
+{
+	return machine_cpu(other)->mode && id_register(other, MIDR) == id_register(cpu, MIDR);
+}
+
+/* The odd ones out fail; with no majority, all do. */
+static void like_cores_agree(struct trial *trial)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(constants); i++) {
+		uint32_t reg = constants[i].reg;
+		uint64_t own = id_register(trial->cpu, reg) & constants[i].mask, theirs = own;
+		int same = 0, different = 0, example = 0;
+
+		pmuraw_for_each_cpu(cpu, pmuraw_machine_online(machine())) {
+			uint64_t value = id_register(cpu, reg) & constants[i].mask;
+
+			if (!is_alike(trial->cpu, cpu))
+				continue;
+			same += value == own;
+			if (value != own && !different++) {
+				theirs = value;
+				example = cpu;
+			}
+		}
+		if (same + different < 2)
+			trial_skip(trial, "no other CPU has this MIDR_EL1");
+		if (same > different)
+			continue;
+		cite(trial, reg);
+		trial_reproduce(trial, "pmuraw regs -C %d,%d %s", trial->cpu, example,
+				register_name(reg).text);
+		expect_bits(trial, own, theirs, "%s differs from that of cpu%d",
+			    register_name(reg).text, example);
+	}
+}
+
+static void require(struct trial *trial, bool present, const char *name)
+{
+	if (present)
+		return;
+	cite_events(trial);
+	trial_expected(trial, "the bit of %s set", name);
+	trial_observed(trial, "it is clear");
+	trial_fail(trial, "%s is not advertised", name);
+}
+
+static void has_required_events(struct trial *trial)
+{
+	int cpu = trial->cpu;
+
+	event_counters(trial);
+	require(trial, advertises(cpu, SW_INCR), "SW_INCR");
+	require(trial, advertises(cpu, CPU_CYCLES), "CPU_CYCLES");
+	require(trial, advertises(cpu, INST_RETIRED) || advertises(cpu, INST_SPEC),
+		"INST_RETIRED or INST_SPEC");
+}
+
+static void has_stall_events(struct trial *trial)
+{
+	event_counters(trial);
+	need_version(trial, V3P1, "PMUv3p1");
+	require(trial, advertises(trial->cpu, STALL_FRONTEND), "STALL_FRONTEND");
+	require(trial, advertises(trial->cpu, STALL_BACKEND), "STALL_BACKEND");
+}
+
+/* Either one shows that there is a cache, or a predictor, and then both are required. */
+static void events_come_in_pairs(struct trial *trial)
+{
+	int cpu = trial->cpu;
+
+	require(trial, advertises(cpu, L1D_CACHE) || !advertises(cpu, L1D_CACHE_REFILL),
+		"L1D_CACHE");
+	require(trial, advertises(cpu, L1D_CACHE_REFILL) || !advertises(cpu, L1D_CACHE),
+		"L1D_CACHE_REFILL");
+	require(trial, advertises(cpu, BR_PRED) || !advertises(cpu, BR_MIS_PRED), "BR_PRED");
+	require(trial, advertises(cpu, BR_MIS_PRED) || !advertises(cpu, BR_PRED), "BR_MIS_PRED");
+}
+
+const struct check identity_checks[] = {
+	{ "pmuv3.id.version", "PMUVer names a version of PMUv3", "Arm ARM, ID_AA64DFR0_EL1.PMUVer",
+	  NEEDS_RAW, version_is_defined, NULL },
+	{ "pmuv3.id.implementer", "IDCODE comes only with IMP, and neither from PMUv3p7",
+	  "Arm ARM, PMCR_EL0.IMP", NEEDS_RAW, implementer_is_whole, NULL },
+	{ "pmuv3.id.reserved", "the reserved bits of PMCR_EL0 are zero", "Arm ARM, PMCR_EL0",
+	  NEEDS_RAW, reserved_bits_are_zero, NULL },
+	{ "pmuv3.id.extended-events", "no event from 0x4000 is advertised before PMUv3p1",
+	  "Arm ARM, PMCEID0_EL0.IDhi", NEEDS_RAW, no_early_extended_events, NULL },
+	{ "pmuv3.id.slots", "a CPU with STALL_SLOT says how many slots it has",
+	  "Arm ARM, PMMIR_EL1.SLOTS", NEEDS_RAW, slots_are_given, NULL },
+	{ "pmuv3.id.stable", "the ID registers read the same every time",
+	  "Arm ARM, PMCEID0_EL0 and PMCR_EL0.N", NEEDS_RAW, values_are_stable, NULL },
+	{ "pmuv3.id.like-cores", "cores with one MIDR_EL1 describe the same PMU",
+	  "Linux, which drives like cores as one PMU", NEEDS_RAW | NEEDS_PEERS, like_cores_agree,
+	  NULL },
+	{ "pmuv3.id.required-events", "software increment, cycles and instructions are advertised",
+	  "Arm ARM, Required events", NEEDS_RAW, has_required_events, NULL },
+	{ "pmuv3.id.stall-events", "both stall events are advertised from PMUv3p1",
+	  "Arm ARM, Required events", NEEDS_RAW, has_stall_events, NULL },
+	{ "pmuv3.id.paired-events", "cache and predictor events are advertised in pairs",
+	  "Arm ARM, Required events", NEEDS_RAW, events_come_in_pairs, NULL },
+	{ 0 },
+};

@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Builds a sequence, runs it, and turns a wrong reading into a line for pmuraw regs. */
+#include "validate/pmuv3/pmuv3.h"
+
+struct script *new_script(struct trial *trial)
+{
+	struct script *script = allocated(malloc(sizeof(*script)));
+
+	trial_defer(trial, free, script);
+	script->trial = trial;
+	script->count = 0;
+	return script;
+}
+
+static size_t add(struct script *script, uint16_t code, uint32_t reg, uint64_t value)
+{
+	if (script->count == PMURAW_MAX_SEQUENCE)
+		trial_skip(script->trial, "so many counters do not fit into one sequence");
+	script->ops[script->count] = (struct pmuraw_op){ .code = code, .reg = reg, .value = value };
+	script->expectations[script->count].what = NULL;
+	return script->count++;
+}
+
+static void barrier(struct script *script)
+{
+	uint16_t last = script->count ? script->ops[script->count - 1].code : PMURAW_OP_ISB;
+
+	if (last == PMURAW_OP_WRITE || last == PMURAW_OP_LOOP)
+		add(script, PMURAW_OP_ISB, 0, 0);
+}
+
+/* Writes to different counters need no order among them. All others get one. */
+void script_put(struct script *script, uint32_t reg, uint64_t value)
+{
+	bool of_counter = reg >= count_register(0) || reg == PMCCNTR;
+
+	if (!of_counter)
+		barrier(script);
+	add(script, PMURAW_OP_WRITE, reg, value);
+	if (!of_counter)
+		barrier(script);
+}
+
+const uint64_t *script_get(struct script *script, uint32_t reg)
+{
+	barrier(script);
+	return &script->ops[add(script, PMURAW_OP_READ, reg, 0)].value;
+}
+
+static void expect(struct script *script, uint32_t reg, struct expectation expectation)
+{
+	script_get(script, reg);
+	script->expectations[script->count - 1] = expectation;
+}
+
+void want_bits(struct script *script, uint32_t reg, uint64_t mask, uint64_t value, const char *what,
+	       unsigned int number)
+{
+	expect(script, reg, (struct expectation){ what, number, mask, value, value });
+}
+
+void want_value(struct script *script, uint32_t reg, uint64_t value, const char *what,
+		unsigned int number)
+{
+	want_bits(script, reg, UINT64_MAX, value, what, number);
+}
+
+void want_between(struct script *script, uint32_t reg, uint64_t least, uint64_t most,
+		  const char *what, unsigned int number)
+{
+	expect(script, reg, (struct expectation){ what, number, UINT64_MAX, least, most });
+}
+
+void script_load(struct script *script, unsigned int n, unsigned int event, uint64_t count)
+{
+	script_put(script, type_register(n),
+		   kernel_filter(script->trial) | (n < CYCLE_COUNTER ? event : 0));
+	script_put(script, count_register(n), count);
+}
+
+void script_start(struct script *script, uint64_t counters, uint64_t modes)
+{
+	script_put(script, PMCNTENSET, counters);
+	script_put(script, PMCR, PMCR_E | modes | (has_aarch32(script->trial->cpu) ? 0 : PMCR_LC));
+}
+
+void script_stop(struct script *script, uint64_t counters)
+{
+	script_put(script, PMCNTENCLR, counters);
+}
+
+void script_increment(struct script *script, uint64_t counters)
+{
+	script_put(script, PMSWINC, counters);
+}
+
+void script_increment_times(struct script *script, uint64_t counters, uint64_t times)
+{
+	barrier(script);
+	script->ops[add(script, PMURAW_OP_LOOP, 0, times)].body = 2;
+	add(script, PMURAW_OP_WRITE, PMSWINC, counters);
+	barrier(script);
+}
+
+void script_spin(struct script *script, uint64_t rounds)
+{
+	barrier(script);
+	add(script, PMURAW_OP_LOOP, 0, rounds);
+	barrier(script);
+}
+
+static void write_step(FILE *stream, const struct pmuraw_op *op)
+{
+	struct register_name name = register_name(op->reg);
+	int stem = (int)(strlen(name.text) - strlen("_EL0"));
+
+	if (op->code == PMURAW_OP_READ)
+		fprintf(stream, "%.*s", stem, name.text);
+	else if (op->code == PMURAW_OP_WRITE)
+		fprintf(stream, "%.*s=%#" PRIx64, stem, name.text, op->value);
+	else if (op->code == PMURAW_OP_LOOP)
+		fprintf(stream, "loop %" PRIu64 "%s", op->value, op->body ? " {" : "");
+	else
+		fputs("isb", stream);
+}
+
+static void give_evidence(struct script *script, size_t steps)
+{
+	size_t size, body_end = SIZE_MAX;
+	char *text;
+	FILE *stream = allocated(open_memstream(&text, &size));
+
+	trial_forget_registers(script->trial);
+	for (size_t i = 0; i < steps; i++) {
+		const struct pmuraw_op *op = &script->ops[i];
+
+		fputs(!i ? "" : op[-1].body ? " " : "; ", stream);
+		write_step(stream, op);
+		body_end = op->body ? i + op->body : body_end;
+		fputs(i == body_end ? " }" : "", stream);
+		if (op->code == PMURAW_OP_READ)
+			trial_register(script->trial, register_name(op->reg).text, op->value);
+	}
+	fclose(stream);
+	trial_reproduce(script->trial, "pmuraw regs -C %d '%s'", script->trial->cpu, text);
+	free(text);
+}
+
+static _Noreturn void fail_at(struct script *script, size_t step)
+{
+	const struct expectation *wanted = &script->expectations[step];
+	const struct pmuraw_op *op = &script->ops[step];
+	struct register_name name = register_name(op->reg);
+	struct trial *trial = script->trial;
+
+	give_evidence(script, step + 1);
+	if (wanted->least != wanted->most)
+		trial_expected(trial, "%s from 0x%" PRIx64 " to 0x%" PRIx64, name.text,
+			       wanted->least, wanted->most);
+	else if (wanted->mask != UINT64_MAX)
+		trial_expected(trial, "%s & 0x%" PRIx64 " = 0x%" PRIx64, name.text, wanted->mask,
+			       wanted->least);
+	else
+		trial_expected(trial, "%s = 0x%" PRIx64, name.text, wanted->least);
+	trial_observed(trial, "%s = 0x%" PRIx64, name.text, op->value);
+	trial_fail(trial, wanted->what, wanted->number);
+}
+
+static size_t execute(struct script *script)
+{
+	size_t steps = script->count;
+
+	script->count = 0;
+	trial_need(script->trial,
+		   pmuraw_sequence_run(machine(), script->trial->cpu, 0, script->ops, steps, NULL));
+	for (size_t i = 0; i < steps; i++) {
+		const struct expectation *wanted = &script->expectations[i];
+		uint64_t value = script->ops[i].value;
+
+		if (wanted->what && ((value & wanted->mask) < wanted->least ||
+				     (value & wanted->mask) > wanted->most))
+			fail_at(script, i);
+	}
+	return steps;
+}
+
+void script_run(struct script *script)
+{
+	execute(script);
+}
+
+void script_run_as_evidence(struct script *script)
+{
+	give_evidence(script, execute(script));
+}
