@@ -1,14 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Chooses the seeded fault, and implements those that miscount. */
+/* Chooses the seeded fault, and implements those that miscount, and noise. */
 #define pr_fmt(fmt) "pmuraw model: " fmt
 
 #include <linux/moduleparam.h>
 #include <linux/perf/arm_pmu.h>
 
 #include "compat/compat.h"
-#include "model.h"
+#include "pmuv3.h"
 
 #define ONE_IN 64
+#define RARELY 1000
+#define LATE_NS 150000
+/* With noise, one reading in so many has gained up to so many events. */
+#define NOISY_READINGS 8
+#define NOISE_EVENTS 64
+#define NOISE_NS 4000
 /* Perf's reloads move a counter by multiples of this, and are not events. */
 #define RELOAD_STEP BIT(30)
 
@@ -17,6 +23,10 @@ enum model_fault model_fault;
 static char *fault;
 module_param(fault, charp, 0);
 MODULE_PARM_DESC(fault, "The fault to seed");
+
+static bool noise;
+module_param(noise, bool, 0);
+MODULE_PARM_DESC(noise, "Add stray events to counts, and jitter to interrupts");
 
 static const char *const names[] = {
 	"none",
@@ -27,28 +37,72 @@ static const char *const names[] = {
 };
 
 struct miscount {
-	u64 last, events;
+	u64 last, events, stray;
 };
 
 static DEFINE_PER_CPU(struct miscount[CYCLES + 1], miscounts);
 static struct arm_pmu *perf_driver;
 static u64 (*perf_read_counter)(struct perf_event *event);
+static void (*perf_write_counter)(struct perf_event *event, u64 value);
+static DEFINE_PER_CPU(u32, noise_state);
 
 bool model_perf_is_live(void)
 {
 	return perf_driver;
 }
 
+/* Seeded alike at each load, so that a run can be repeated. */
+static u32 random_below(u32 limit)
+{
+	u32 *state = this_cpu_ptr(&noise_state);
+
+	*state = *state * 1664525 + 1013904223;
+	return (*state >> 12) % limit;
+}
+
+u64 model_interrupt_delay_ns(void)
+{
+	return (model_fault == FAULT_LATE_INTERRUPT ? LATE_NS : 0) +
+	       (noise ? random_below(NOISE_NS) : 0);
+}
+
+bool model_miscounts_rarely(void)
+{
+	return model_fault == FAULT_RARE_MISCOUNT ||
+	       (model_fault == FAULT_ONE_CORE_MISCOUNT && smp_processor_id() == FAULTY_CPU);
+}
+
+static bool overcounts(unsigned int n)
+{
+	return model_fault == FAULT_RAW_OVERCOUNT ||
+	       (model_fault == FAULT_COUNTER0_OVERCOUNT && !n);
+}
+
+/* Nothing but software increments a counter of SW_INCR, and nothing but a carry one of CHAIN. */
+static bool can_be_noisy(unsigned int n)
+{
+	return n == CYCLES || ((u16)pmu_type(n) != SW_INCR && (u16)pmu_type(n) != CHAIN);
+}
+
 u64 model_faulty_count(unsigned int n, u64 value)
 {
 	struct miscount *miscount = this_cpu_ptr(&miscounts[n]);
+	u64 events = (value - miscount->last) % RELOAD_STEP;
 
-	if (model_fault != FAULT_RAW_OVERCOUNT && (model_fault != FAULT_COUNTER0_OVERCOUNT || n))
+	if (!noise && !overcounts(n) && !model_miscounts_rarely())
 		return value;
 
-	miscount->events += (value - miscount->last) % RELOAD_STEP;
+	miscount->events += events;
 	miscount->last = value;
-	return value + miscount->events / ONE_IN;
+	if (noise && events && can_be_noisy(n) && !random_below(NOISY_READINGS))
+		miscount->stray += random_below(min_t(u64, events / 8 + 1, NOISE_EVENTS));
+
+	if (overcounts(n))
+		value += miscount->events / ONE_IN;
+	if (model_miscounts_rarely())
+		value -= miscount->events / RARELY;
+	value += miscount->stray;
+	return n == CYCLES || pmu_version_here() >= 6 ? value : (u32)value;
 }
 
 void model_count_written(unsigned int n, u64 value)
@@ -64,6 +118,14 @@ static u64 perf_read_too_much(struct perf_event *event)
 	if (model_fault == FAULT_PERF_OVERCOUNT || compat_perf_counter(event) == 0)
 		local64_add(events / ONE_IN, &event->count);
 	return value;
+}
+
+/* Perf's own counters are to overflow in time too. */
+static void perf_write_and_watch(struct perf_event *event, u64 value)
+{
+	perf_write_counter(event, value);
+	if (compat_perf_counter(event) != CYCLES && !in_nmi())
+		pmu_expect_wrap(value);
 }
 
 static void find_perf_driver(void)
@@ -90,6 +152,10 @@ int model_faults_init(void)
 	model_fault = index;
 
 	find_perf_driver();
+	if (perf_driver) {
+		perf_write_counter = perf_driver->write_counter;
+		WRITE_ONCE(perf_driver->write_counter, perf_write_and_watch);
+	}
 	if (perf_driver && (index == FAULT_PERF_OVERCOUNT || index == FAULT_COUNTER0_OVERCOUNT)) {
 		perf_read_counter = perf_driver->read_counter;
 		WRITE_ONCE(perf_driver->read_counter, perf_read_too_much);
@@ -99,8 +165,10 @@ int model_faults_init(void)
 
 void model_faults_exit(void)
 {
-	if (!perf_read_counter)
+	if (!perf_driver)
 		return;
-	WRITE_ONCE(perf_driver->read_counter, perf_read_counter);
+	WRITE_ONCE(perf_driver->write_counter, perf_write_counter);
+	if (perf_read_counter)
+		WRITE_ONCE(perf_driver->read_counter, perf_read_counter);
 	kick_all_cpus_sync();
 }

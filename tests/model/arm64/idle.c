@@ -1,14 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Makes every idle period a power-down, which QEMU's machine does not have. */
 #include <linux/cpu_pm.h>
+#include <linux/cpuhotplug.h>
+#include <linux/percpu.h>
 #include <linux/smp.h>
 #include <linux/string.h>
 #include <linux/tracepoint.h>
 #include <trace/events/power.h>
 
-#include "model.h"
+#include "pmuv3.h"
 
 static struct tracepoint *idle_tracepoint;
+static int hotplug_state;
+static DEFINE_PER_CPU(bool, was_offline);
 
 /* After a reset only PMCR_EL0.E is defined; the rest is UNKNOWN, and here unkind. */
 static void reset_pmu(void)
@@ -38,18 +42,45 @@ static void lose_power(void)
 	spe_power_lost();
 }
 
+/* The interrupt that ends it is still pending when the kernel comes to its own WFI. */
+static void wait_without_cycle_events(void)
+{
+	u32 stopped = 0;
+	unsigned int n;
+
+	for (n = 0; n < QEMU_COUNTERS; n++)
+		if ((u16)qemu_type(n) == CPU_CYCLES)
+			stopped |= pmu_running() & BIT(n);
+	write_sysreg(stopped, pmcntenclr_el0);
+	wfi();
+	write_sysreg(stopped, pmcntenset_el0);
+}
+
 static void on_idle(void *unused, unsigned int state, unsigned int cpu)
 {
 	spe_set_idle(state != PWR_EVENT_EXIT);
 	if (state == PWR_EVENT_EXIT || !irqs_disabled())
 		return;
 
-	if (model_fault == FAULT_SILENT_POWER_LOSS) {
+	if (model_fault == FAULT_CYCLES_RUN_IN_WFI) {
+		wait_without_cycle_events();
+	} else if (model_fault == FAULT_SILENT_POWER_LOSS) {
 		lose_power();
 	} else if (!cpu_pm_enter()) {
 		lose_power();
 		cpu_pm_exit();
 	}
+}
+
+bool model_was_offline(void)
+{
+	return this_cpu_read(was_offline);
+}
+
+static int going_offline(unsigned int cpu)
+{
+	per_cpu(was_offline, cpu) = true;
+	return 0;
 }
 
 static void match_tracepoint(struct tracepoint *tracepoint, void *unused)
@@ -60,14 +91,25 @@ static void match_tracepoint(struct tracepoint *tracepoint, void *unused)
 
 int model_idle_init(void)
 {
+	int err;
+
 	for_each_kernel_tracepoint(match_tracepoint, NULL);
 	if (!idle_tracepoint)
 		return -EOPNOTSUPP;
-	return tracepoint_probe_register(idle_tracepoint, on_idle, NULL);
+
+	hotplug_state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "pmuraw-model:online", NULL,
+						  going_offline);
+	if (hotplug_state < 0)
+		return hotplug_state;
+	err = tracepoint_probe_register(idle_tracepoint, on_idle, NULL);
+	if (err)
+		cpuhp_remove_state_nocalls(hotplug_state);
+	return err;
 }
 
 void model_idle_exit(void)
 {
+	cpuhp_remove_state_nocalls(hotplug_state);
 	tracepoint_probe_unregister(idle_tracepoint, on_idle, NULL);
 	tracepoint_synchronize_unregister();
 	kick_all_cpus_sync();

@@ -58,8 +58,6 @@ void spe_exit(void);
 int model_faults_init(void);
 void model_faults_exit(void);
 bool model_perf_is_live(void);
-u64 model_faulty_count(unsigned int n, u64 value);
-void model_count_written(unsigned int n, u64 value);
 
 /* idle.c */
 int model_idle_init(void);
