@@ -17,6 +17,8 @@ static uint64_t instructions_between_overflows(const struct trial *trial)
 {
 	uint64_t in_100_us = 100000000 / trial->ps_per_instruction;
 
+	if (trial->quick && in_100_us > 100000)
+		return 100000;
 	return in_100_us > 20000 ? in_100_us : 20000;
 }
 

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "fuzz/targets.h"
+#include "textfile.h"
+#include "validate/journal.h"
+#include "validate/runner.h"
+
+/* Whatever is recalled is a verdict, for the check and the CPU that were asked about. */
+bool try_resume(const char *bytes, size_t size)
+{
+	char *text = clean_text(bytes, size);
+	struct journal journal = { 0 };
+	bool accepted = text && parse_journal(text, &journal);
+
+	holds(accepted || *problem());
+	for (int cpu = 0; cpu < 4; cpu++) {
+		json_t *outcome = journal_recall(&journal, "a.b", cpu);
+
+		if (!outcome)
+			continue;
+		holds(outcome_is(outcome, "pass") || outcome_is(outcome, "fail") ||
+		      outcome_is(outcome, "skip"));
+		holds(!strcmp(text_at(outcome, "id"), "a.b"));
+		holds(json_integer_value(json_object_get(outcome, "cpu")) == cpu);
+		json_decref(outcome);
+	}
+	journal_close(&journal);
+	free(text);
+	return accepted;
+}

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* pmuraw validate on QEMU's own PMU. tests/system/validate-matrix.test has the models. */
+#include <sys/resource.h>
+
+#include "guest/guest.h"
+#include "support/stepping.h"
+/* The guests' tests link the library alone. */
+#include "validate/events/workloads.c" /* NOLINT(bugprone-suspicious-include) */
+
+#define WAIVED "pmuraw validate --waivers qemu.waivers"
+
+static json_t *entry_of(json_t *result, const char *id)
+{
+	json_t *entry;
+	size_t i;
+
+	json_array_foreach(at(result, "checks"), i, entry)
+		if (!strcmp(string_at(entry, "id"), id))
+			return entry;
+	fail_msg("there is no result of %s", id);
+	return NULL;
+}
+
+TEST(validate_steps, known_answers_are_what_stepping_finds)
+{
+	prove_known_answers();
+}
+
+TEST(validate, the_late_overflow_is_found_and_its_line_reproduces_it)
+{
+	json_t *result = shell_json(1, "pmuraw validate --json pmuv3.overflow pmuv3.interrupt");
+	json_t *entry = entry_of(result, "pmuv3.overflow.latency");
+	char line[1024];
+
+	assert_int_equal(integer_at(result, "summary.fail"), 2);
+	assert_contains(string_at(entry, "cause"), "while the cycle counter's is on time");
+	assert_string_equal(string_at(entry, "cause"),
+			    string_at(entry_of(result, "pmuv3.interrupt.latency"), "cause"));
+
+	snprintf(line, sizeof(line), "%s", string_at(entry, "reproduce"));
+	result = shell_json(0, "%s --json", line);
+	assert_string_equal(string_at(result, "registers.0.value"), "0x0");
+	assert_string_equal(string_at(result, "registers.2.value"), "0x1");
+}
+
+static uint64_t ns_of_children(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_CHILDREN, &usage);
+	return (uint64_t)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000 * MILLION +
+	       (uint64_t)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1000;
+}
+
+/* A nanosecond of the lab is one instruction. */
+TEST(validate, a_quick_run_keeps_its_budget)
+{
+	uint64_t before = ns_of_children();
+
+	shell(0, WAIVED " --quick");
+	assert_in_range(ns_of_children() - before, MILLION, 50 * MILLION);
+}
+
+TEST(validate, nothing_else_fails_and_the_pmu_is_left_as_it_was)
+{
+	static const char dump[] = "pmuraw regs | grep -E 'PMCNTEN|PMINTEN|PMUSERENR|PMSELR'";
+	char *before = strdup(shell(0, booted_mode() == PMURAW_MODE_OWNER ? "pmuraw regs" : dump));
+	json_t *result = shell_json(0, WAIVED " --json");
+
+	assert_true(integer_at(result, "summary.pass") >= 80);
+	assert_int_equal(integer_at(result, "summary.known"), 2);
+	assert_contains(string_at(entry_of(result, "pmuv3.overflow.latency"), "waiver.source"),
+			"qemu.waivers:");
+	assert_true(json_array_size(at(result, "untested")) > 0);
+	assert_string_equal(shell(0, booted_mode() == PMURAW_MODE_OWNER ? "pmuraw regs" : dump),
+			    before);
+	free(before);
+}
+
+TEST(validate, a_required_skip_is_status_3)
+{
+	json_t *result =
+		shell_json(3, "pmuraw validate -j --require pmuv3.chain pmuv3.id 2>/dev/null");
+
+	assert_true(json_is_true(at(entry_of(result, "pmuv3.chain.carry"), "required")));
+	shell(0, "pmuraw validate --require pmuv3.swinc pmuv3.id");
+}
+
+TEST(validate, a_run_goes_on_past_the_check_that_stopped_it)
+{
+	json_t *result;
+
+	shell(0, "rm -f journal; pmuraw validate --resume journal pmuv3.reset.events &&"
+		 "sed -i '$d' journal");
+	assert_contains(shell(2, "pmuraw validate --resume journal --quick 2>&1"), "quick");
+	result = shell_json(1, "pmuraw validate -j --resume journal pmuv3.reset 2>/dev/null");
+	assert_contains(string_at(entry_of(result, "pmuv3.reset.events"), "detail"),
+			"killed the board");
+	assert_int_equal(integer_at(result, "summary.pass"), 4);
+}
+
+TEST(validate_shared, perf_can_count_in_place_of_the_module)
+{
+	json_t *result = shell_json(0, WAIVED " --quick --json --backend perf");
+
+	assert_string_equal(string_at(result, "backend"), "perf");
+	assert_string_equal(string_at(entry_of(result, "events.instructions.loop"), "result"),
+			    "pass");
+	assert_string_equal(string_at(entry_of(result, "pmuv3.reset.events"), "result"), "skip");
+}
+
+TEST(validate_smp, every_cpu_has_its_own_result)
+{
+	json_t *result = shell_json(0, "pmuraw validate -j --hotplug -C 1-3 pmuv3.id.like-cores "
+				       "pmuv3.swinc.counts pmuv3.power.hotplug");
+
+	assert_int_equal(integer_at(result, "summary.pass"), 9);
+	assert_int_equal(integer_at(result, "checks.2.cpu"), 3);
+	assert_string_equal(shell(0, "cat /sys/devices/system/cpu/online"), "0-3\n");
+}
+
+TEST(validate_no_pmu, nothing_runs_and_that_is_no_pass)
+{
+	assert_contains(shell(3, "pmuraw validate 2>&1"), "no check could run");
+}

@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The runner of validate, with checks of the test's own that need no PMU. */
+#include "support/stepping.h"
+#include "unit/mutate.h"
+#include "validate/journal.h"
+#include "validate/runner.h"
+#include "validate/waivers.h"
+
+#define A53_R0P4 0x410fd034
+#define HEADER "{\"journal\":1,\"settings\":{}}\n"
+
+TEST(validate, known_answers_are_what_stepping_finds)
+{
+	prove_known_answers();
+}
+
+TEST(validate, every_check_is_described_and_named_once)
+{
+	json_t *seen = json_object();
+
+	for (const struct listed_check *listed = all_checks(); listed->check; listed++) {
+		const struct check *check = listed->check;
+
+		assert_null(json_object_get(seen, check->id));
+		json_put(seen, check->id, json_true());
+		assert_int_equal(strspn(check->id, "abcdefghijklmnopqrstuvwxyz0123456789.-"),
+				 strlen(check->id));
+		assert_true(*check->claim && *check->rule && check->run);
+	}
+	assert_true(json_object_size(seen) >= 120);
+	assert_int_equal(strtol(shell(0, "pmuraw validate --list | wc -l"), NULL, 10),
+			 json_object_size(seen));
+	json_decref(seen);
+}
+
+TEST(validate, patterns_end_at_dots)
+{
+	assert_true(id_matches("pmuv3.id.version", "pmuv3"));
+	assert_true(id_matches("pmuv3.id.version", "*.id"));
+	assert_true(id_matches("pmuv3.id.version", "pmuv3.*"));
+	assert_false(id_matches("pmuv3.counter.bits64", "pmuv3.counter.bits"));
+	assert_contains(shell(2, "pmuraw validate pmuv4 2>&1"), "no check matches 'pmuv4'");
+}
+
+TEST(validate, a_run_of_skips_is_no_pass)
+{
+	json_t *result = shell_json(3, "pmuraw validate --json --skip '*' 2>/dev/null");
+
+	assert_int_equal(integer_at(result, "summary.pass"), 0);
+	assert_true(integer_at(result, "summary.skip") > 0);
+}
+
+static void passes(struct trial *trial)
+{
+	trial_expected(trial, "nothing");
+	trial_plot(trial, "title", "unit", (const int64_t[]){ INT64_MIN, 0, 0 }, 3);
+}
+
+static void crashes(struct trial *trial)
+{
+	(void)trial;
+	raise(SIGKILL);
+}
+
+static void hangs(struct trial *trial)
+{
+	(void)trial;
+	pause();
+}
+
+static void fails_now_and_then(struct trial *trial)
+{
+	trial_keep(trial, "bin", "bytes", 5);
+	expect_between(trial, (int64_t)(trial_random(trial) % 4), 1, 3, "a die");
+}
+
+static json_t *outcome_of(void (*run)(struct trial *), struct plan plan)
+{
+	/* Workers know only what existed when they were forked. */
+	static struct check check = { .id = "test.check" };
+	struct pmuraw_cpuset allowed = allowed_cpus();
+	static json_t *outcomes;
+
+	json_decref(outcomes);
+	outcomes = json_array();
+	check.run = run;
+	plan.cpus = only_cpu(pmuraw_cpuset_next(&allowed, -1));
+	plan.repeat = plan.repeat ? plan.repeat : 1;
+	measure_speed(&plan);
+	workers_run(&plan, &check, &plan.cpus, outcomes);
+	workers_end();
+	return at(outcomes, "0");
+}
+
+TEST(validate, a_crash_or_a_hang_fails_that_check_alone)
+{
+	json_t *outcome = outcome_of(crashes, (struct plan){ 0 });
+
+	assert_string_equal(string_at(outcome, "result"), "fail");
+	assert_contains(string_at(outcome, "detail"), "died");
+	outcome = outcome_of(hangs, (struct plan){ .timeout_ns = NS_PER_MS });
+	assert_string_equal(string_at(outcome, "result"), "fail");
+	assert_contains(string_at(outcome, "detail"), "did not end");
+
+	outcome = outcome_of(passes, (struct plan){ 0 });
+	assert_string_equal(string_at(outcome, "result"), "pass");
+	assert_null(json_object_get(outcome, "expected"));
+	assert_int_equal(integer_at(outcome, "plot.bins.31.count"), 2);
+}
+
+TEST(validate, one_failure_in_many_runs_stands_with_its_seed)
+{
+	char directory[] = "/tmp/pmuraw-XXXXXX";
+	struct plan plan = { .repeat = 40, .artifacts = mkdtemp(directory) };
+	json_t *outcome = outcome_of(fails_now_and_then, plan);
+
+	assert_contains(string_at(outcome, "detail"), " of 40 runs)");
+	assert_string_equal(string_at(outcome, "expected"), "1 to 3");
+	assert_string_equal(string_at(outcome, "observed"), "0");
+	assert_string_equal(shell(0, "cat %s", string_at(outcome, "artifact")), "bytes");
+
+	plan.repeat = 1;
+	plan.seed = strtoull(strstr(string_at(outcome, "reproduce"), "--seed") + 6, NULL, 10);
+	assert_string_equal(string_at(outcome_of(fails_now_and_then, plan), "result"), "fail");
+	shell(0, "rm -r %s", directory);
+}
+
+TEST(validate, errata_go_by_part_and_revision)
+{
+	struct waivers waivers = { 0 };
+
+	assert_true(parse_waivers(errata, NULL, &waivers));
+	for (size_t i = 0; i < waivers.count; i++)
+		assert_true(pattern_is_known(waivers.items[i].pattern) &&
+			    waivers.items[i].has_part);
+	assert_contains(find_waiver(&waivers, "events.instructions.loop", 0, A53_R0P4)->reason,
+			"855827");
+	assert_null(find_waiver(&waivers, "events.loads.exact", 0, A53_R0P4));
+	assert_non_null(find_waiver(&waivers, "events.stalls.slots", 0, 0x410fd492));
+	assert_null(find_waiver(&waivers, "events.stalls.slots", 0, 0x410fd493));
+	assert_null(find_waiver(&waivers, "events.stalls.slots", 0, 0x411fd490));
+	free_waivers(&waivers);
+}
+
+TEST(validate, a_wrong_waiver_is_refused_by_its_line)
+{
+	static const char *const cases[][2] = {
+		{ "pmuv3.id", "line 2: the waiver of 'pmuv3.id' has no reason" },
+		{ "pmuv3.id core=1 why", "'core' is no condition" },
+		{ "pmuv3.id revisions=r1p0-r0p1 why", "revisions= takes" },
+		{ "pmuv3.idd why", "-:2: no check matches" },
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++)
+		assert_contains(shell(2, "printf '# a\\r\\n%s' | pmuraw validate --waivers - 2>&1",
+				      cases[i][0]),
+				cases[i][1]);
+}
+
+TEST(validate, the_journal_blames_what_never_ended)
+{
+	struct journal journal = { 0 };
+
+	assert_true(parse_journal(HEADER
+				  "{\"running\":\"a.b\",\"cpus\":\"0-1\"}\n"
+				  "{\"id\":\"a.b\",\"cpu\":0,\"result\":\"pass\",\"detail\":\"\"}\n"
+				  "{\"id\":\"a.b\",\"cpu\":1,\"result\":\"pa",
+				  &journal));
+	for (int cpu = 0; cpu < 2; cpu++) {
+		json_t *outcome = journal_recall(&journal, "a.b", cpu);
+
+		assert_string_equal(string_at(outcome, "result"), cpu ? "fail" : "pass");
+		json_decref(outcome);
+	}
+	assert_null(journal_recall(&journal, "a.b", 2));
+	journal_close(&journal);
+}
+
+TEST(validate, another_file_is_not_taken_for_a_journal)
+{
+	const char *text = shell(2,
+				 "f=$(mktemp); echo precious >$f; pmuraw validate --resume $f 2>&1;"
+				 "s=$?; cat $f; rm $f; exit $s");
+
+	assert_contains(text, "this is no journal");
+	assert_contains(text, "precious\n");
+}
+
+TEST(validate, waiver_files_under_mutation)
+{
+	try_mutations(&(struct grammar){
+		try_waivers,
+		"# errata\npmuv3.overflow cpus=4-7 part=0x41d03 revisions=r0p0-r0p4 late, as agreed\n",
+		{ "", " ", "\n", "\r\n", "=", "#", "*", "[", "-", "r", "p", "1",
+		  "cpus=", "99999999999999999999", "\xef\xbb\xbf" } });
+}
+
+TEST(validate, journals_under_mutation)
+{
+	try_mutations(&(struct grammar){
+		try_resume,
+		HEADER "{\"running\":\"a.b\",\"cpus\":\"0-3\"}\n"
+		       "{\"id\":\"a.b\",\"cpu\":1,\"result\":\"skip\",\"detail\":\"x\"}\n",
+		{ "", "\n", "{", "}", "[", "\"", ",", "1", "-", " ", "null", "\\u0000", "\xff" } });
+}
