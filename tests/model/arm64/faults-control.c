@@ -68,6 +68,25 @@ static u64 read_pair(struct controls *controls, int pair, u64 value)
 	return (value | controls->shown[pair]) & ~(u64)controls->hidden[pair];
 }
 
+static void write_user(struct controls *controls, u64 value)
+{
+	if (model_fault == FAULT_USER_READ_MISSING)
+		value &= ~USER_ER;
+	pmu_write(PMUSERENR,
+		  twist(&controls->user, value,
+			model_fault == FAULT_USER_TRAP_MISSING ? value | USER_EN : value));
+}
+
+/* A trap that is missing is so after a reset too. */
+static u64 read_user(struct controls *controls, u64 found)
+{
+	u64 value = untwist(&controls->user, found);
+
+	if (model_fault == FAULT_USER_TRAP_MISSING)
+		write_user(controls, value);
+	return value;
+}
+
 u64 faulty_read(u32 reg)
 {
 	struct controls *controls = this_cpu_ptr(&all_controls);
@@ -76,7 +95,7 @@ u64 faulty_read(u32 reg)
 	if (pair_of(reg) >= 0)
 		return read_pair(controls, pair_of(reg), value);
 	if (reg == PMUSERENR)
-		return untwist(&controls->user, value);
+		return read_user(controls, value);
 	if (reg == PMSELR && model_fault == FAULT_SELECTOR_READS_SHORT)
 		return value & 15;
 	if (reg != PMCR)
@@ -113,15 +132,6 @@ static void write_pmcr(struct controls *controls, u64 value)
 	if (model_fault == FAULT_RESET_CLEARS_FLAGS && resets)
 		pmu_write(PMOVSCLR, U32_MAX);
 	pmu_write(PMCR, twist(&controls->pmcr, modes, twist_modes(modes)) | resets);
-}
-
-static void write_user(struct controls *controls, u64 value)
-{
-	if (model_fault == FAULT_USER_READ_MISSING)
-		value &= ~USER_ER;
-	pmu_write(PMUSERENR,
-		  twist(&controls->user, value,
-			model_fault == FAULT_USER_TRAP_MISSING ? value | USER_EN : value));
 }
 
 static bool interrupt_is_cut(void)

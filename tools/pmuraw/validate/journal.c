@@ -165,7 +165,7 @@ void journal_open(struct journal *journal, const char *path, json_t *settings)
 	if (!stat(path, &file) && file.st_size)
 		take_up(journal, (size_t)file.st_size, settings);
 	if (json_object_size(journal->outcomes))
-		note("%zu results are taken from %s", json_object_size(journal->outcomes), path);
+		note("going on from %s", path);
 
 	journal->stream = fopen(path, "ae");
 	if (!journal->stream)
