@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* report, script and top in the guest, beside its perf; and perf's own tools on our recordings. */
+#include "guest/guest.h"
+
+#define RECORD "pmuraw record -q "
+#define SPE RECORD "-e arm_spe_0/load_filter=1,jitter=1/u -c 4096 "
+#define TOP "pmuraw top --json --cumulative -d 100 -e cycles:u -c 100000 "
+
+/* @fields are as awk has them, in tables whose rows start with a percentage. */
+static void assert_same_rows(const char *ours, const char *our_fields, const char *perfs,
+			     const char *perf_fields)
+{
+	shell(0,
+	      "pmuraw report %s | awk '$1 ~ /%%$/ { gsub(/,/, \"\"); print %s }' | sort >/tmp/ours &&"
+	      "perf report --stdio %s | awk '$1 ~ /%%$/ { print %s }' | sort >/tmp/perfs &&"
+	      "test -s /tmp/ours && diff /tmp/ours /tmp/perfs",
+	      ours, our_fields, perfs, perf_fields);
+}
+
+TEST(report, programs_and_the_kernel_are_as_perf_has_them)
+{
+	shell(0, RECORD
+	      "-e cycles -c 100000 -g sh -c 'guest nest 5000000; dd if=/dev/zero of=/dev/null bs=64k count=200 2>&1'");
+	assert_same_rows("-n -s comm,dso", "$1, $2, $3, $4", "-n --no-children -g none -s comm,dso",
+			 "$1, $2, $3, $4");
+	assert_same_rows(
+		"-n -s sym --dsos '[kernel.kallsyms]' --comms dd --limit 1", "$2, $3",
+		"-n --no-children -g none -s sym --dsos '[kernel.kallsyms]' --comms dd | grep % | head -1",
+		"$2, $4");
+	assert_contains(shell(0, "pmuraw report --folded"), ";outer;middle;spin ");
+	assert_contains(shell(0, "pmuraw report"), "cycles: raw back end");
+	/* Everything that ran has a build ID, and the kernel is the running one. */
+	assert_string_equal(shell(0, "pmuraw report 2>&1 >/dev/null"), "");
+}
+
+TEST(report, perfs_own_recordings_stream_through_a_pipe)
+{
+	json_t *result = shell_json(
+		0,
+		"perf record -q -z -e cycles:u -c 100000 -o - guest spin 5000000 | pmuraw report -j -");
+
+	assert_string_equal(string_at(result, "rows.0.symbol"), "spin");
+	assert_in_range(integer_at(result, "rows.0.samples"), 99, 101);
+}
+
+TEST(report, a_killed_recorder_leaves_its_samples)
+{
+	json_t *result;
+
+	shell(0,
+	      "(" RECORD
+	      "-e cycles:u -c 10000 -o /tmp/killed sh -c 'guest spin 50000000; kill -KILL $PPID'; :) 2>/dev/null");
+	result = shell_json(1, "pmuraw report -j /tmp/killed.*.tmp");
+	assert_string_equal(string_at(result, "rows.0.symbol"), "spin");
+	assert_contains(string_at(result, "warnings.0"), "offset 0x");
+}
+
+TEST(report, top_counts_on_either_back_end)
+{
+	static const char *const backends[] = { "raw", "perf" };
+
+	for (size_t i = 0; i < LENGTH(backends); i++) {
+		json_t *result = shell_json(
+			0,
+			TOP "--backend %s -s comm,sym --comms guest sh -c 'guest spin 5000000; :'",
+			backends[i]);
+
+		assert_string_equal(string_at(result, "events.0.backend"), backends[i]);
+		assert_string_equal(string_at(result, "rows.0.comm"), "guest");
+		assert_string_equal(string_at(result, "rows.0.symbol"), "spin");
+		assert_in_range(integer_at(result, "rows.0.samples"), 99, 101);
+	}
+}
+
+TEST(report, top_needs_no_perf_event)
+{
+	pid_t neighbour = start_neighbour();
+	json_t *result = shell_json(0, "guest noperf " TOP "-a --duration 0.2");
+
+	stop_child(neighbour);
+	assert_string_equal(string_at(result, "rows.0.symbol"), "spin");
+}
+
+TEST(report, perf_sched_reads_our_recording)
+{
+	shell(0, RECORD
+	      "-a -c 1 -e sched:sched_switch,sched:sched_stat_runtime,sched:sched_waking,sched:sched_wakeup_new,sched:sched_process_fork,sched:sched_migrate_task guest family 1000000");
+	assert_contains(shell(0, "perf sched latency"), " guest:");
+	assert_contains(shell(0, "perf sched timehist 2>&1"), " guest[");
+}
+
+TEST(report, perf_kmem_reads_our_recording)
+{
+	shell(0, RECORD
+	      "-a -c 1 -e kmem:kmalloc,kmem:kfree,kmem:kmem_cache_alloc,kmem:kmem_cache_free guest spin 1000");
+	assert_contains(shell(0, "perf kmem stat --slab --caller"), "vm_area_");
+}
+
+TEST(report, perf_unwinds_our_stacks_and_we_say_so)
+{
+	shell(0,
+	      RECORD "-e cycles:u -c 1000000 --backend perf --call-graph dwarf guest nest 5000000");
+	assert_contains(
+		shell(0, "perf report --stdio --no-inline --no-children -g folded,0,caller -s sym"),
+		"outer;middle;inner;spin");
+	assert_contains(shell(0, "pmuraw report 2>&1"), "not unwound");
+}
+
+TEST(report_spe, one_record_is_one_sample_as_perf_places_it)
+{
+	json_t *result;
+
+	shell(0, SPE "sh -c 'guest load 1000000; guest load 500000'");
+	result = shell_json(0, "pmuraw report --mem -j");
+	assert_true(json_is_true(at(result, "recording.simulated")));
+	assert_int_equal(integer_at(result, "samples"),
+			 strtoll(shell(0, "pmuraw decode --spe perf.data 2>/dev/null | wc -l"),
+				 NULL, 10));
+	assert_string_equal(string_at(result, "rows.0.symbol"), "read_table");
+	assert_contains(shell(0, "pmuraw report --mem -s address --limit 0"), " table+0x");
+
+	shell(0,
+	      "pmuraw script --ns --mem | awk '/read_table/ { print $1, $2, $4, $8 }' >/tmp/ours &&"
+	      "perf script --ns --itrace=M -F comm,tid,time,addr,ip,sym | awk '/read_table/ { print $1, $2, $3, \"0x\" $4 }' >/tmp/perfs &&"
+	      "test -s /tmp/ours && diff /tmp/ours /tmp/perfs");
+}
+
+TEST(report_spe, switches_name_the_tasks_in_a_namespace)
+{
+	shell(0, "unshare -pf --mount-proc " SPE "sh -c 'guest load 500000; guest load 500000; :'");
+	assert_int_equal(
+		json_array_size(
+			at(shell_json(0, "pmuraw report -j -s tid --symbols read_table"), "rows")),
+		2);
+	assert_contains(shell(2, "pmuraw top -e arm_spe_0// 2>&1"), "pmuraw record");
+}

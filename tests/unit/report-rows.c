@@ -1,0 +1,297 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* report and script on recordings whose every sample is known. */
+#include <math.h>
+
+#include "unit/report.h"
+
+#define NOINLINE __attribute__((noinline))
+
+volatile uint64_t report_counters[16] __attribute__((aligned(64))) = { 1 };
+
+NOINLINE int report_leaf(int value)
+{
+	return value + (int)report_counters[0];
+}
+
+NOINLINE int report_middle(int value)
+{
+	return report_leaf(value) * 3;
+}
+
+NOINLINE int report_root(int value)
+{
+	return report_middle(value) * 5;
+}
+
+const char *recording(void)
+{
+	static char path[256];
+
+	snprintf(path, sizeof(path), "%s/perf.data", scratch_directory());
+	return path;
+}
+
+void begin_recording(struct forge *forge)
+{
+	forge_begin(forge, recording());
+	forge_comm(forge, &(struct forged){ .pid = PID }, "prog");
+	forge_own_program(forge, &(struct forged){ .pid = PID });
+}
+
+json_t *row_with(json_t *result, const char *table, const char *key, const char *value)
+{
+	json_t *row;
+	size_t i;
+
+	json_array_foreach(at(result, table), i, row) {
+		const char *found = json_string_value(json_object_get(row, key));
+
+		if (found && !strcmp(found, value))
+			return row;
+	}
+	fail_msg("no row has %s '%s': %s", key, value, json_dumps(at(result, table), 0));
+	return NULL;
+}
+
+void assert_percent(json_t *row, const char *key, double percent)
+{
+	if (fabs(json_number_value(at(row, key)) - percent) > 0.00501)
+		fail_msg("%s is not %.2f: %s", key, percent, json_dumps(row, 0));
+}
+
+/* By period: root > middle > leaf 60, root > middle > middle 30, and root 10 in a thread. */
+static void make_chains(bool pipe)
+{
+	struct forge forge = { .pipe = pipe, .fields = PERF_SAMPLE_CALLCHAIN };
+	struct forged thread = { .pid = PID,
+				 .tid = PID + 1,
+				 .cpu = 1,
+				 .time = 1500,
+				 .ip = IN(report_root),
+				 .period = 10 };
+
+	begin_recording(&forge);
+	for (uint64_t i = 0; i < 2; i++)
+		forge_sample(&forge,
+			     &(struct forged){ .pid = PID,
+					       .time = 1000 + 2000 * i,
+					       .ip = IN(report_leaf),
+					       .period = 30,
+					       .callers = { IN(report_middle), IN(report_root) } });
+	forge_sample(&forge, &(struct forged){ .pid = PID,
+					       .time = 4000,
+					       .ip = IN(report_middle),
+					       .period = 30,
+					       .callers = { IN(report_middle), IN(report_root) } });
+	forge_fork(&forge, &thread, PID);
+	forge_comm(&forge, &thread, "worker");
+	forge_sample(&forge, &thread);
+	forge_end(&forge);
+}
+
+TEST(report, shares_are_by_period)
+{
+	json_t *result;
+
+	make_chains(false);
+	result = REPORT(0, "%s", recording());
+	assert_int_equal(integer_at(result, "samples"), 4);
+	assert_string_equal(string_at(result, "rows.0.symbol"), "report_leaf");
+	assert_string_equal(string_at(result, "rows.0.dso"), "unit");
+	assert_int_equal(integer_at(result, "rows.0.samples"), 2);
+	assert_percent(result, "rows.0.percent", 60);
+	assert_percent(row_with(result, "rows", "comm", "worker"), "percent", 10);
+	assert_contains(shell(0, "pmuraw report -n -s sym %s 2>&1", recording()),
+			"Overhead  Samples  Symbol\n  60.00%        2  report_leaf\n");
+}
+
+TEST(report, every_key_and_filter)
+{
+	const char *const filters[] = { "--comms x,worker", "--tids 101", "-C 1",
+					"--symbols report_root" };
+
+	make_chains(false);
+	assert_contains(
+		shell(0, "pmuraw report --csv -s pid,tid,cpu,comm %s", recording()),
+		"event,percent,samples,period,pid,tid,cpu,comm\ncycles,90.0000,3,90,100,100,0,prog\ncycles,10.0000,1,10,100,101,1,worker\n");
+	assert_contains(string_at(REPORT(0, "-s srcline %s", recording()), "rows.0.srcline"),
+			"report-rows.c:1");
+
+	for (size_t i = 0; i < LENGTH(filters); i++) {
+		json_t *result = REPORT(0, "%s %s", filters[i], recording());
+
+		assert_int_equal(json_array_size(at(result, "rows")), 1);
+		assert_percent(result, "rows.0.percent", 10);
+	}
+	assert_int_equal(integer_at(REPORT(0, "--dsos unit --pids 100 -e cycles %s", recording()),
+				    "selected"),
+			 4);
+	assert_contains(shell(0, "pmuraw report --dsos other %s 2>&1", recording()),
+			"none of its 4 samples");
+	assert_contains(shell(2, "pmuraw report -s size %s 2>&1", recording()), "not 'size'");
+}
+
+TEST(report, children_count_recursion_once)
+{
+	json_t *result;
+
+	make_chains(false);
+	result = REPORT(0, "--children -g -s symbol %s", recording());
+	assert_percent(row_with(result, "rows", "symbol", "report_root"), "children_percent", 100);
+	assert_percent(row_with(result, "rows", "symbol", "report_middle"), "children_percent", 90);
+	assert_percent(row_with(result, "rows", "symbol", "report_middle"), "percent", 30);
+	assert_string_equal(string_at(row_with(result, "rows", "symbol", "report_leaf"),
+				      "callers.0.callers.0.symbol"),
+			    "report_root");
+	assert_contains(
+		shell(0, "pmuraw report -g -s symbol %s 2>&1", recording()),
+		"report_leaf\n          <- report_middle  60.00%\n             report_root\n");
+}
+
+TEST(report, files_pipes_and_gzip_fold_alike)
+{
+	static const char *const sources[] = { "", "cat |", "gzip |" };
+
+	for (int pipe = 0; pipe < 2; pipe++) {
+		make_chains(pipe);
+		for (size_t i = 0; i < LENGTH(sources); i++)
+			assert_string_equal(
+				shell(0, "(%s pmuraw report --folded -i - 2>/dev/null) <%s",
+				      sources[i], recording()),
+				"prog;report_root;report_middle;report_leaf 60\n"
+				"prog;report_root;report_middle;report_middle 30\n"
+				"worker;report_root 10\n");
+	}
+}
+
+TEST(report, script_is_in_order_and_as_perfs)
+{
+	make_chains(false);
+	assert_string_equal(shell(0, "pmuraw script --ns -G %s 2>/dev/null | awk '{ print $4 }'",
+				  recording()),
+			    "0.000001000:\n0.000001500:\n0.000003000:\n0.000004000:\n");
+	shell(0,
+	      "cd %s && pmuraw script -G >ours 2>/dev/null && perf script -G >perfs && diff -b ours perfs",
+	      scratch_directory());
+	assert_contains(shell(0, "pmuraw script %s 2>&1", recording()),
+			"\n\nworker   101 [001]     0.000001:         10 cycles: \n\t");
+	assert_string_equal(
+		string_at(shell_json(0, "pmuraw script -j %s 2>/dev/null | head -1", recording()),
+			  "callers.1.symbol"),
+		"report_root");
+}
+
+/* One CPU's ring is written out before another's, which has the mapping that came first. */
+TEST(report, samples_meet_the_mappings_of_their_time)
+{
+	struct forged child = { .pid = 200, .time = 150, .ip = 0x1800 };
+	struct forge forge = { 0 };
+
+	begin_recording(&forge);
+	for (uint64_t time = 200; time <= 400; time += 200)
+		forge_sample(&forge, &(struct forged){ .pid = PID, .time = time, .ip = 0x1800 });
+	forge_sample(&forge, &(struct forged){ .pid = PID, .time = 400, .ip = 0x2800 });
+	forge_round(&forge);
+	forge_mmap(&forge, &(struct forged){ .pid = PID, .time = 100 }, 0x1000, 0x2000, 0, "/old");
+	forge_fork(&forge, &child, PID);
+	forge_mmap(&forge, &(struct forged){ .pid = PID, .time = 300 }, 0x1400, 0x800, 0, "/new");
+	child.time = 500;
+	forge_sample(&forge, &child);
+	forge_end(&forge);
+
+	assert_string_equal(shell(0, "pmuraw script %s 2>/dev/null | awk '{ print $1, $2, $NF }'",
+				  recording()),
+			    "prog 100 (/old)\nprog 100 (/new)\nprog 100 (/old)\nprog 200 (/old)\n");
+}
+
+TEST(report, another_build_is_reported_and_not_used)
+{
+	struct forge forge = { 0 };
+	char *program = realpath("/proc/self/exe", NULL);
+	json_t *result;
+
+	begin_recording(&forge);
+	forge_sample(&forge, &(struct forged){ .pid = PID, .time = 1, .ip = IN(report_leaf) });
+	forge_build_id(&forge, program, (uint8_t[20]){ 0xab });
+	forge_end(&forge);
+	free(program);
+
+	result = REPORT(0, "%s", recording());
+	assert_string_equal(string_at(result, "rows.0.symbol"), "[unknown]");
+	assert_contains(string_at(result, "warnings.0"), "not the recorded ab00");
+}
+
+TEST(report, symfs_replaces_the_root)
+{
+	make_chains(false);
+	shell(0, "mkdir -p %s/root", scratch_directory());
+	assert_string_equal(
+		string_at(REPORT(0, "--symfs %s/root %s", scratch_directory(), recording()),
+			  "rows.0.symbol"),
+		"[unknown]");
+	shell(0, "ln -sf $(readlink /proc/%d/exe) %s/root/", getpid(), scratch_directory());
+	assert_string_equal(
+		string_at(REPORT(0, "--symfs %s/root %s", scratch_directory(), recording()),
+			  "rows.0.symbol"),
+		"report_leaf");
+}
+
+static void make_kernel_samples(const char *anchor, uint64_t ip)
+{
+	struct forged kernel = { .pid = -1, .kernel = true };
+	struct forge forge = { 0 };
+
+	begin_recording(&forge);
+	forge_mmap(&forge, &kernel, 0xffff800010000000, 1 << 24, 0xffff800010000000, anchor);
+	forge_mmap(&forge, &kernel, 0xffff800000a00000, 1 << 16, 0, "/lib/modules/my-driver.ko.xz");
+	forge_sample(&forge, &(struct forged){ .pid = PID,
+					       .time = 1,
+					       .kernel = true,
+					       .period = 2,
+					       .ip = 0xffff800010000000 + ip });
+	forge_sample(&forge,
+		     &(struct forged){
+			     .pid = PID, .time = 2, .kernel = true, .ip = 0xffff800000a00010 });
+	forge_end(&forge);
+}
+
+TEST(report, kallsyms_and_vmlinux_are_relocated)
+{
+	extern const char _init[];
+	json_t *result;
+
+	make_kernel_samples("[kernel.kallsyms]_text", 0x1010);
+	result = shell_json(
+		0,
+		"printf 'ffff800020000000 T _text\\r\\nffff800020001000 t hot\\r\\nffff800020002000 T cold\\r\\n"
+		"ffff800000a00000 t probe\\t[my_driver]\\r\\n' | pmuraw report -j --kallsyms - %s",
+		recording());
+	assert_string_equal(string_at(result, "rows.0.symbol"), "hot");
+	assert_string_equal(string_at(row_with(result, "rows", "dso", "[my_driver]"), "symbol"),
+			    "probe");
+	assert_string_equal(string_at(REPORT(0, "%s", recording()), "rows.0.symbol"), "[unknown]");
+
+	/* Any ELF file can stand in for the kernel. */
+	make_kernel_samples("[kernel.kallsyms]_init", IN(report_middle) - (uintptr_t)_init);
+	assert_string_equal(string_at(REPORT(0, "-k /proc/%d/exe %s", getpid(), recording()),
+				      "rows.0.symbol"),
+			    "report_middle");
+}
+
+TEST(report, gprof_reads_the_profile)
+{
+	struct forge forge = { 0 };
+
+	begin_recording(&forge);
+	for (uint64_t i = 0; i < 70010; i++)
+		forge_sample(&forge, &(struct forged){ .pid = PID,
+						       .time = 1 + i,
+						       .ip = 3 + (i < 10 ? IN(report_root) :
+									   IN(report_leaf)) });
+	forge_end(&forge);
+	assert_string_equal(
+		shell(0,
+		      "cd %s && pmuraw report --gmon gmon.out 2>/dev/null && gprof -b -p /proc/%d/exe | awk '/report_/ { print $3, $NF }'",
+		      scratch_directory(), getpid()),
+		"70000.00 report_leaf\n10.00 report_root\n");
+}
