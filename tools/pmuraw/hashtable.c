@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hashtable.h"
 
-#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 #define FIRST_SLOTS 64
 
 struct interned {

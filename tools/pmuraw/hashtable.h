@@ -10,6 +10,9 @@
 
 #include "util.h"
 
+/* A product with this has well-mixed upper bits. */
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+
 struct hashtable {
 	size_t entry_size, key_size;
 	size_t count;

@@ -158,11 +158,11 @@ void reader_run(struct reader *reader)
 void reader_close(struct reader *reader)
 {
 	hide_progress(reader);
+	free_spe(reader);
 	if (reader->file) {
 		perfdata_close(reader->file);
 		input_close(&reader->input);
 	}
-	free_spe(reader);
 	free_queue(reader);
 	free_tasks(reader);
 	symbols_free(&reader->symbols);

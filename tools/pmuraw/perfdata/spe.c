@@ -4,48 +4,25 @@
  * and switches of the same time. So the pieces are listed first, and each CPU's are then read
  * as a stream of their own, in step with the other records.
  */
-#include <unistd.h>
+#include "perfdata/spe.h"
 
-#include "perfdata/internal.h"
-
-#define BUFFER_BYTES (64 << 10)
-#define MIN_BUFFER_BYTES (4 << 10)
-#define ALL_BUFFERS_BYTES (8 << 20)
+/* For all streams together, as far as the least for each allows. */
+#define ALL_BATCHED_RECORDS (1 << 15)
+#define LEAST_BATCH 32
+#define MOST_BATCH 8192
+#define BUFFER_BYTES_PER_RECORD 16
 #define MAX_STREAMS 4096
-/* Records without a time wait for the last mappings. */
-#define TIMELESS (UINT64_MAX - 1)
 #define FIRST_INFO_SIZE 16
 
 /* Offsets in an AUXTRACE record. */
 enum { TRACE_SIZE = 8, TRACE_OFFSET = 16, TRACE_QUEUE = 32, TRACE_THREAD = 36, TRACE_CPU = 40 };
 
-struct piece {
-	uint64_t position, size; /* in the file */
-	uint64_t offset; /* in its stream */
-};
-
-struct stream {
-	uint64_t queue;
-	int cpu;
-	pid_t thread; /* to assume when nothing else tells */
-	struct piece *pieces;
-	size_t nr_pieces, piece;
-	uint64_t done; /* of that piece */
-	bool finished; /* the decoder knows that nothing follows directly */
-
-	struct pmuraw_spe_decoder *decoder;
-	uint8_t *buffer;
-	const struct pmuraw_spe_record *record; /* the next to be handed out */
-	uint64_t time;
-};
-
 struct spe_reader {
 	struct sampled_event *event;
 	struct hashtable streams;
 	struct heap due;
-	size_t buffer_size;
 	uint64_t bytes_read;
-	bool neoverse;
+	struct prefetcher prefetcher;
 };
 
 void take_time_conversion(struct reader *reader, struct cursor *body)
@@ -65,94 +42,29 @@ void take_time_conversion(struct reader *reader, struct cursor *body)
 	conversion->wraps = take_integer(body, 2) >> 8;
 }
 
-static inline uint64_t ticks_to_ns(const struct time_conversion *conversion, uint64_t ticks)
+/* Returns false at the end of the stream. */
+static bool next_batch(struct reader *reader, struct stream *stream)
 {
-	if (conversion->wraps)
-		ticks = conversion->cycles + ((ticks - conversion->cycles) & conversion->mask);
-	return conversion->zero + (ticks >> conversion->shift) * conversion->multiplier +
-	       ((ticks & (BIT(conversion->shift) - 1)) * conversion->multiplier >>
-		conversion->shift);
-}
+	struct batch used = stream->current;
 
-/* Gives the decoder more, or tells it of a break. Returns false at the end of the stream. */
-static bool refill(struct reader *reader, struct stream *stream)
-{
-	const struct piece *piece = &stream->pieces[stream->piece];
-	uint64_t size = piece->size - stream->done;
-	ssize_t got;
+	await_batch(&reader->spe->prefetcher, stream);
+	stream->current = stream->ahead;
+	stream->ahead = used;
+	stream->next = 0;
+	if (stream->current.count)
+		order_batch(&reader->spe->prefetcher, stream);
 
-	if (!size) {
-		bool last = stream->piece + 1 == stream->nr_pieces;
-
-		if (!stream->finished && (last || piece[1].offset != piece->offset + piece->size)) {
-			pmuraw_spe_finish(stream->decoder);
-			stream->finished = true;
-			return true;
-		}
-		if (last)
-			return false;
-		if (stream->finished)
-			pmuraw_spe_restart(stream->decoder, piece[1].offset);
-		stream->finished = false;
-		stream->piece++;
-		stream->done = 0;
-		return true;
-	}
-
-	size = size < reader->spe->buffer_size ? size : reader->spe->buffer_size;
-	got = pread(reader->fd, stream->buffer, size, (off_t)(piece->position + stream->done));
-	if (got <= 0) {
-		count_at(&reader->damaged_spe, piece->position + stream->done);
-		return false;
-	}
-	stream->done += (uint64_t)got;
-	reader->spe->bytes_read += (uint64_t)got;
+	if (!reader->damaged_spe.count)
+		reader->damaged_spe.offset = stream->current.damaged.offset;
+	reader->damaged_spe.count += stream->current.damaged.count;
+	reader->spe->bytes_read += stream->current.bytes_read;
 	show_progress(reader, reader->spe->bytes_read);
-	return !pmuraw_spe_feed(stream->decoder, stream->buffer, (size_t)got);
+	return stream->current.count;
 }
 
-static void count_damage(struct reader *reader, const struct stream *stream)
+static uint64_t time_due(const struct stream *stream)
 {
-	const struct piece *piece = &stream->pieces[stream->piece];
-	uint64_t offset = stream->record->offset + stream->record->damage_at;
-
-	count_at(&reader->damaged_spe,
-		 piece->position + (offset > piece->offset ? offset - piece->offset : 0));
-}
-
-/* Moves on to the next whole record. */
-static inline bool advance(struct reader *reader, struct stream *stream)
-{
-	for (;;) {
-		stream->record = pmuraw_spe_next_record(stream->decoder);
-		if (!stream->record) {
-			if (reader->stopped || !refill(reader, stream))
-				return false;
-		} else if (stream->record->damage) {
-			count_damage(reader, stream);
-		} else {
-			break;
-		}
-	}
-	if (stream->record->has & PMURAW_SPE_HAS_TIMESTAMP && reader->conversion.multiplier) {
-		stream->time = ticks_to_ns(&reader->conversion, stream->record->timestamp);
-		stream->time = stream->time < TIMELESS ? stream->time : TIMELESS;
-	}
-	return true;
-}
-
-/* The kernel keeps the TID in the context register of the level that it runs at. */
-static inline struct task *task_of_record(struct reader *reader, const struct stream *stream,
-					  struct task *running)
-{
-	const struct pmuraw_spe_record *record = stream->record;
-
-	if (record->has & PMURAW_SPE_HAS_CONTEXT_EL2)
-		return task_of(reader, NOBODY, (pid_t)record->context_el2);
-	if (record->has & PMURAW_SPE_HAS_CONTEXT_EL1)
-		return task_of(reader, NOBODY, (pid_t)record->context_el1);
-	return running && stream->time != TIMELESS ? running :
-						     task_of(reader, NOBODY, stream->thread);
+	return stream->current.records[stream->next].time;
 }
 
 /* Hands out one record, and more while they are before @limit. Returns whether any are left. */
@@ -167,20 +79,25 @@ static bool drain(struct reader *reader, struct stream *stream, uint64_t limit)
 	};
 
 	do {
-		const struct pmuraw_spe_record *record = stream->record;
+		const struct decoded *record = &stream->current.records[stream->next];
+		bool timeless = record->time == TIMELESS;
 
-		sample.task = task_of_record(reader, stream, running);
-		sample.time = stream->time == TIMELESS ? 0 : stream->time;
+		if (record->has_tid)
+			sample.task = task_of(reader, NOBODY, record->tid);
+		else
+			sample.task = running && !timeless ?
+					      running :
+					      task_of(reader, NOBODY, stream->thread);
+		sample.time = timeless ? 0 : record->time;
 		sample.ip = record->pc;
-		sample.mode = PMURAW_SPE_EL(record->pc_top) ? PERF_RECORD_MISC_KERNEL :
-							      PERF_RECORD_MISC_USER;
-		if (reader->options.accesses)
-			access_from_spe(&sample.access, record, reader->spe->neoverse);
-		reader->timeless_spe += stream->time == TIMELESS;
+		sample.mode = record->in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER;
+		if (stream->current.accesses)
+			sample.access = stream->current.accesses[stream->next];
+		reader->timeless_spe += timeless;
 		hand_out(reader, &sample);
-		if (!advance(reader, stream))
+		if (++stream->next == stream->current.count && !next_batch(reader, stream))
 			return false;
-	} while (stream->time < limit);
+	} while (time_due(stream) < limit);
 	return true;
 }
 
@@ -192,7 +109,7 @@ void release_spe(struct reader *reader, uint64_t time)
 		struct stream *stream = due->items->stream;
 
 		if (drain(reader, stream, reader->options.in_order ? 0 : time)) {
-			due->items->time = stream->time;
+			due->items->time = time_due(stream);
 			heap_settle(due);
 		} else {
 			heap_drop_top(due);
@@ -248,23 +165,42 @@ static void list_pieces(struct reader *reader)
 	free(scout);
 }
 
+static struct batch new_batch(const struct reader *reader, size_t size)
+{
+	return (struct batch){
+		.records = allocate(size, sizeof(struct decoded)),
+		.accesses = reader->options.accesses ? allocate(size, sizeof(struct access)) : NULL,
+	};
+}
+
 static void start_streams(struct reader *reader)
 {
 	struct spe_reader *spe = reader->spe;
+	size_t size = MOST_BATCH;
 
-	spe->buffer_size = BUFFER_BYTES;
-	while (spe->buffer_size > MIN_BUFFER_BYTES &&
-	       spe->buffer_size * spe->streams.count > ALL_BUFFERS_BYTES)
-		spe->buffer_size /= 2;
+	while (size > LEAST_BATCH && size * spe->streams.count > ALL_BATCHED_RECORDS)
+		size /= 2;
+	spe->prefetcher.decoding = (struct decoding){
+		.fd = reader->fd,
+		.conversion = reader->conversion,
+		.buffer_size = size * BUFFER_BYTES_PER_RECORD,
+		.batch_size = size,
+		.neoverse = has_neoverse_sources(reader->cpuid),
+	};
+	prefetcher_start(&spe->prefetcher);
 
 	hash_for_each(struct stream, stream, &spe->streams) {
 		check(pmuraw_spe_new(&stream->decoder));
 		pmuraw_spe_restart(stream->decoder, stream->pieces->offset);
-		stream->buffer = allocate(spe->buffer_size, 1);
+		stream->buffer = allocate(size, BUFFER_BYTES_PER_RECORD);
+		stream->current = new_batch(reader, size);
+		stream->ahead = new_batch(reader, size);
 		stream->time = TIMELESS;
-		if (advance(reader, stream))
-			heap_add(&spe->due, stream->time, stream);
+		order_batch(&spe->prefetcher, stream);
 	}
+	hash_for_each(struct stream, stream, &spe->streams)
+		if (next_batch(reader, stream))
+			heap_add(&spe->due, time_due(stream), stream);
 }
 
 /* The PMU's type comes first, or since perf 6.13, after a version and a size. */
@@ -301,7 +237,6 @@ void take_trace_info(struct reader *reader, struct cursor *body)
 	reader->spe = allocate(1, sizeof(*reader->spe));
 	reader->spe->event = event_of_info(reader, body);
 	reader->spe->streams = HASHTABLE(struct stream, cpu);
-	reader->spe->neoverse = has_neoverse_sources(reader->cpuid);
 	list_pieces(reader);
 	start_streams(reader);
 }
@@ -310,8 +245,13 @@ void free_spe(struct reader *reader)
 {
 	if (!reader->spe)
 		return;
+	prefetcher_stop(&reader->spe->prefetcher);
 	hash_for_each(struct stream, stream, &reader->spe->streams) {
 		pmuraw_spe_free(stream->decoder);
+		free(stream->current.records);
+		free(stream->current.accesses);
+		free(stream->ahead.records);
+		free(stream->ahead.accesses);
 		free(stream->buffer);
 		free(stream->pieces);
 	}

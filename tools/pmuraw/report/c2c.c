@@ -48,8 +48,8 @@ static int64_t party_of(const struct sample *sample)
 
 static uint16_t *cell_of(const struct c2c *c2c, const struct line_key *key)
 {
-	uint64_t hash = (key->address / CACHE_LINE_BYTES + ((uint64_t)key->owner << 40)) *
-			UINT64_C(0x9e3779b97f4a7c15);
+	uint64_t hash =
+		(key->address / CACHE_LINE_BYTES + ((uint64_t)key->owner << 40)) * GOLDEN_RATIO;
 
 	return &c2c->sketch[hash >> (64 - SKETCH_BITS)];
 }

@@ -93,28 +93,55 @@ static struct row_sums *sums_of(const struct rows *rows, const void *entry)
 	return (struct row_sums *)((char *)entry + rows->table.key_size);
 }
 
+static inline union key_value value_of(struct rows *rows, enum sort_key key,
+				       const struct sample *sample, const struct place *place)
+{
+	if (key == KEY_SYMBOL)
+		return (union key_value){ .symbol = place->symbol };
+	if (key == KEY_DSO)
+		return (union key_value){ .dso = place->dso };
+	if (key == KEY_COMM)
+		return (union key_value){ .text = sample->task->comm };
+	if (key == KEY_ADDRESS)
+		return (union key_value){ .address = place->address };
+	if (key == KEY_SRCLINE)
+		return (union key_value){ .text = source_line(&rows->reader->symbols, place) };
+	return (union key_value){ .id = key == KEY_CPU ? sample->cpu :
+					key == KEY_PID ? sample->task->pid :
+							 sample->task->tid };
+}
+
+static struct row_sums *search_row(struct rows *rows, const struct sample *sample,
+				   const struct place *place)
+{
+	struct row_key key = { .event = sample->event };
+	char *row;
+
+	for (size_t i = 0; i < rows->options.nr_keys; i++)
+		key.values[i] = value_of(rows, rows->options.keys[i], sample, place);
+	row = hash_get(&rows->table, &key);
+	if (place->symbol)
+		place->symbol->hint = (uint32_t)(row - (char *)rows->table.entries) /
+				      (uint32_t)rows->table.entry_size;
+	return sums_of(rows, row);
+}
+
+/* A function's sample mostly goes where its last one went, and checking that is cheaper. */
 static inline struct row_sums *row_for(struct rows *rows, const struct sample *sample,
 				       const struct place *place)
 {
-	union key_value all[NR_SORT_KEYS] = {
-		[KEY_COMM].text = sample->task->comm,
-		[KEY_PID].id = sample->task->pid,
-		[KEY_TID].id = sample->task->tid,
-		[KEY_CPU].id = sample->cpu,
-		[KEY_DSO].dso = place->dso,
-		[KEY_SYMBOL].symbol = place->symbol,
-		[KEY_ADDRESS].address = place->address,
-	};
-	struct row_key key;
+	const struct row_key *row;
+	bool same;
 
-	key.event = sample->event;
-	for (size_t i = 0; i < rows->options.nr_keys; i++) {
-		if (rows->options.keys[i] == KEY_SRCLINE)
-			key.values[i].text = source_line(&rows->reader->symbols, place);
-		else
-			key.values[i] = all[rows->options.keys[i]];
-	}
-	return sums_of(rows, hash_get(&rows->table, &key));
+	if (!place->symbol || place->symbol->hint >= rows->table.count)
+		return search_row(rows, sample, place);
+
+	row = hash_at(&rows->table, place->symbol->hint);
+	same = row->event == sample->event;
+	for (size_t i = 0; i < rows->options.nr_keys; i++)
+		same &= row->values[i].address ==
+			value_of(rows, rows->options.keys[i], sample, place).address;
+	return same ? sums_of(rows, row) : search_row(rows, sample, place);
 }
 
 static void add_callers(struct rows *rows, struct row_sums *sums, const struct sample *sample,

@@ -2,6 +2,7 @@
 /* Finds the ELF file that was running, and refuses any other build of it. */
 #include <fcntl.h>
 #include <sys/auxv.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "symbols/internal.h"
@@ -69,6 +70,14 @@ static bool is_for_another_cpu(const char *arch, Elf *elf)
 	return strstr(arch, "86") && header.e_machine != EM_X86_64 && header.e_machine != EM_386;
 }
 
+/* By the kernel's release, since each container has a host name of its own. */
+static bool is_from_another_system(const struct symbols *symbols)
+{
+	struct utsname here;
+
+	return symbols->release && !uname(&here) && strcmp(symbols->release, here.release) != 0;
+}
+
 /* Returns why not, for the caller to free, or NULL if it fits. */
 static char *objection(const struct symbols *symbols, const struct dso *dso, const char *path,
 		       Elf *elf)
@@ -80,6 +89,10 @@ static char *objection(const struct symbols *symbols, const struct dso *dso, con
 			      id_text(&dso->id).text);
 	if (!dso->id.size && is_for_another_cpu(symbols->arch, elf))
 		return format("%s is not for %s", path, symbols->arch);
+	if (!dso->id.size && dso->kind == DSO_FILE && !symbols->options.symfs &&
+	    is_from_another_system(symbols))
+		return format("%s has no recorded build ID, and this is not the system that ran it",
+			      path);
 	return NULL;
 }
 
@@ -150,7 +163,7 @@ static void search(struct symbols *symbols, struct dso *dso, struct binary *bina
 	}
 
 	if (!binary->elf && refusal)
-		complain(symbols, "%s, and is not used; give the one that ran with %s", refusal,
+		complain(symbols, "%s, so it is not used; give the one that ran with %s", refusal,
 			 dso->kind == DSO_KERNEL ? "--vmlinux" : "--symfs");
 	else if (!binary->elf && !quietly && paths[0] && dso->path[0] != '[')
 		complain(symbols, "no symbols for %s: there is no ELF file %s; give --symfs",

@@ -12,7 +12,8 @@ static Dwarf *dwarf_of(struct symbols *symbols, struct dso *dso)
 {
 	struct binary *binary = binary_of(symbols, dso, true);
 
-	if (!binary)
+	/* An address that was made to fit kallsyms is of one boot, and not of the file. */
+	if (!binary || (dso->kind == DSO_KERNEL && !dso->symbols_from_binary))
 		return NULL;
 	if (!binary->dwarf_sought) {
 		binary->dwarf = dwarf_begin_elf(binary->debug ?: binary->elf, DWARF_C_READ, NULL);

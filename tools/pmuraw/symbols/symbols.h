@@ -16,6 +16,7 @@ struct symbol {
 	uint32_t size;
 	uint8_t rank; /* among names for one address, the highest wins */
 	bool unsized; /* it ends at the next symbol, and @size is only a bound */
+	uint32_t hint; /* for a user of the symbol to speed up a search of its own */
 	const char *name;
 	const char *shown; /* symbol_name() fills it in */
 };

@@ -2,7 +2,7 @@
 /* Symbols in order of address, with an index that makes most searches a step or two. */
 #include "symbols/symbols.h"
 
-#define STRETCHES_PER_SYMBOL 2
+#define STRETCHES_PER_SYMBOL 8
 
 void symtab_add(struct symtab *symtab, const struct symbol *symbol)
 {
