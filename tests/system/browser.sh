@@ -21,6 +21,7 @@ open_browser() {
 
 	"$LAB/setup" chromium chromium-driver curl jq
 	[ "$(id -u)" -ne 0 ] || flags+=(--no-sandbox)
+	: >driver.log
 	chromedriver --port=0 >driver.log 2>&1 &
 	driver_pid=$!
 	for _ in {1..300}; do

@@ -73,9 +73,8 @@ static void compare_accesses(const char *path, int64_t samples)
 	perfs = format(
 		"%s",
 		shell(0,
-		      "perf mem report --stdio -t , -s symbol_daddr,local_weight,mem,tlb -i %s 2>/dev/null |"
-		      "awk -F' *, *' '/^ *[0-9]/ { sub(/.* 0x0*/, \"0x\", $3); sub(/.* or /, \"\", $5); sub(/.MAB/, \"\", $5);"
-		      "print $3, $4, $5, ($6 ~ /miss/) }' | sort",
+		      "perf script -F addr,weight,data_src -i %s | awk -F'|' '{ gsub(/ /, \"\", $1); n = split($NF, last, \" \");"
+		      "sub(/.* or |LVL /, \"\", $3); sub(/.MAB/, \"\", $3); print \"0x\" $1, last[n], $3, ($5 ~ /miss/) }' | sort",
 		      path));
 	assert_string_equal(
 		shell(0,

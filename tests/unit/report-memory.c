@@ -79,6 +79,30 @@ TEST(report_memory, spe_without_times_or_with_damage)
 	assert_contains(string_at(result, "warnings.1"), "without a time");
 }
 
+/* Enough for each CPU's stream to be decoded in several batches. */
+TEST(report_memory, long_streams_lose_nothing_and_stay_in_order)
+{
+	static uint8_t records[20000][FORGE_SPE_BYTES];
+	struct forge forge = begin_spe(false, NULL);
+
+	for (int cpu = 0; cpu < 3; cpu++) {
+		for (uint64_t i = 0; i < LENGTH(records); i++)
+			forge_spe_record(
+				records[i],
+				&(struct forged){ .pid = PID,
+						  .time = 1000 * (3 * i + (uint64_t)cpu + 1),
+						  .ip = IN(report_leaf) });
+		forge_aux(&forge, cpu, records, sizeof(records));
+	}
+	forge_end(&forge);
+	assert_int_equal(integer_at(REPORT(0, "%s", recording()), "rows.0.samples"), 60000);
+	assert_string_equal(
+		shell(0,
+		      "pmuraw script %s 2>/dev/null | awk '$4 == sprintf(\"0.%%06d:\", NR) { n++ } END { print n }'",
+		      recording()),
+		"60000\n");
+}
+
 /* Loads of 1 to 100 cycles, the slowest ten from DRAM; five stores; and what is neither. */
 static void make_accesses(const char *cpuid)
 {

@@ -221,6 +221,38 @@ TEST(report, another_build_is_reported_and_not_used)
 	assert_contains(string_at(result, "warnings.0"), "not the recorded ab00");
 }
 
+TEST(report, another_systems_paths_need_symfs)
+{
+	const unsigned int release = 4;
+	struct forge forge = { 0 };
+
+	begin_recording(&forge);
+	forge_put(forge_feature(&forge, release),
+		  "\4\0\0\0"
+		  "2.6",
+		  8);
+	forge_sample(&forge, &(struct forged){ .pid = PID, .time = 1, .ip = IN(report_leaf) });
+	forge_end(&forge);
+	assert_string_equal(string_at(REPORT(0, "%s", recording()), "rows.0.symbol"), "[unknown]");
+	assert_string_equal(string_at(REPORT(0, "--symfs / %s", recording()), "rows.0.symbol"),
+			    "report_leaf");
+}
+
+TEST(report, jit_code_has_the_runtimes_names)
+{
+	struct forge forge = { 0 };
+
+	begin_recording(&forge);
+	forge_mmap(&forge, &(struct forged){ .pid = PID }, 0x1000, 0x1000, 0, "//anon");
+	forge_sample(&forge, &(struct forged){ .pid = PID, .time = 1, .ip = 0x1810 });
+	forge_end(&forge);
+	shell(0, "cd %s && mkdir -p tmp && echo '1800 20 JS:hot loop' >tmp/perf-%d.map",
+	      scratch_directory(), PID);
+	assert_string_equal(string_at(REPORT(0, "--symfs %s %s", scratch_directory(), recording()),
+				      "rows.0.symbol"),
+			    "JS:hot loop");
+}
+
 TEST(report, symfs_replaces_the_root)
 {
 	make_chains(false);
