@@ -6,8 +6,8 @@
 #include "report/report.h"
 
 #define ROW_HEIGHT 18
-#define TOP_MARGIN 64
-#define BOTTOM_MARGIN 30
+#define TOP_MARGIN 76
+#define BOTTOM_MARGIN 12
 /* Narrower frames would only make the file too large for a browser. */
 #define LEAST_PERCENT 0.01
 
@@ -115,6 +115,8 @@ static void draw_heading(FILE *stream, const struct report *report, const struct
 {
 	const struct reader *reader = report->reader;
 
+	fprintf(stream, "<g id=\"bar\"><rect width=\"100%%\" height=\"%d\" fill=\"#fff\"/>\n",
+		TOP_MARGIN - 4);
 	fputs("<text id=\"title\" x=\"1%\" y=\"24\">", stream);
 	print_xml(stream, top->name);
 	fprintf(stream, ": %s samples%s</text>\n<text id=\"source\" x=\"1%%\" y=\"44\">",
@@ -124,9 +126,9 @@ static void draw_heading(FILE *stream, const struct report *report, const struct
 	if (reader_lost(reader))
 		fprintf(stream, "Lost samples: %s. ", grouped(reader_lost(reader)).text);
 	print_xml(stream, reader->description ?: "");
-	fputs("</text>\n<g text-anchor=\"end\">"
+	fputs("</text>\n<text id=\"status\" x=\"1%\" y=\"64\"/>\n<g text-anchor=\"end\">"
 	      "<text id=\"reset\" class=\"button hidden\" x=\"99%\" dx=\"-64\" y=\"24\">Reset</text>"
-	      "<text id=\"search\" class=\"button hidden\" x=\"99%\" y=\"24\">Search</text></g>\n",
+	      "<text id=\"search\" class=\"button hidden\" x=\"99%\" y=\"24\">Search</text></g></g>\n",
 	      stream);
 }
 
@@ -143,11 +145,10 @@ void write_flame_graph(FILE *stream, const struct report *report, const struct t
 		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"100%%\" height=\"%zu\">\n"
 		"<style>\n%s</style>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
 		bottom + BOTTOM_MARGIN, style);
-	draw_heading(stream, report, top);
+
 	fprintf(stream, "<svg id=\"frames\" x=\"1%%\" y=\"%d\" width=\"98%%\">\n", TOP_MARGIN);
 	draw(&drawing, top, 0, 0);
-	fprintf(stream,
-		"</svg>\n<text id=\"status\" x=\"1%%\" y=\"%zu\"/>\n"
-		"<script><![CDATA[\n%s]]></script>\n</svg>\n",
-		bottom + 19, flame_script);
+	fputs("</svg>\n", stream);
+	draw_heading(stream, report, top);
+	fprintf(stream, "<script><![CDATA[\n%s]]></script>\n</svg>\n", flame_script);
 }

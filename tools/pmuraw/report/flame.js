@@ -90,3 +90,7 @@ document.addEventListener("keydown", (event) => {
 	}
 });
 reset();
+
+// A deep graph opens at its root, and the bar stays in view.
+addEventListener("scroll", () => part("bar").setAttribute("transform", `translate(0 ${scrollY})`));
+addEventListener("load", () => scrollTo(0, number(document.documentElement, "height")));
