@@ -73,8 +73,8 @@ static void compare_accesses(const char *path, int64_t samples)
 	perfs = format(
 		"%s",
 		shell(0,
-		      "perf script -F addr,weight,data_src -i %s | awk -F'|' '{ gsub(/ /, \"\", $1); n = split($NF, last, \" \");"
-		      "sub(/.* or |LVL /, \"\", $3); sub(/.MAB/, \"\", $3); print \"0x\" $1, last[n], $3, ($5 ~ /miss/) }' | sort",
+		      "perf script -F addr,weight,data_src -i %s | awk -F'|' '{ split($1, first, \" \"); n = split($NF, last, \" \");"
+		      "sub(/.* or |LVL /, \"\", $3); sub(/.MAB/, \"\", $3); print \"0x\" first[1], last[n], $3, ($5 ~ /miss/) }' | sort",
 		      path));
 	assert_string_equal(
 		shell(0,

@@ -43,13 +43,14 @@ TEST(report, perfs_own_recordings_stream_through_a_pipe)
 	assert_in_range(integer_at(result, "rows.0.samples"), 99, 101);
 }
 
+/* Copies of the stack make sure that more is written than a buffer holds. */
 TEST(report, a_killed_recorder_leaves_its_samples)
 {
 	json_t *result;
 
 	shell(0,
 	      "(" RECORD
-	      "-e cycles:u -c 10000 -o /tmp/killed sh -c 'guest spin 50000000; sleep 0.3; kill -KILL $PPID'; :) 2>/dev/null");
+	      "-e cpu-clock:u -c 1000000 --call-graph dwarf -o /tmp/killed sh -c 'guest spin 50000000; sleep 0.3; kill -KILL $PPID'; :) 2>/dev/null");
 	result = shell_json(1, "pmuraw report -j /tmp/killed.*.tmp");
 	assert_string_equal(string_at(result, "rows.0.symbol"), "spin");
 	assert_contains(string_at(result, "warnings.0"), "offset 0x");

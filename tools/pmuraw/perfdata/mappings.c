@@ -105,7 +105,9 @@ static inline void locate(struct reader *reader, struct task *task, unsigned int
 	if (mode == PERF_RECORD_MISC_USER && task->space) {
 		map = space_find(task->space, address);
 	} else if (mode == PERF_RECORD_MISC_KERNEL) {
-		if (!reader->kernel.count)
+		/* Symbols that the user vouches for serve even if the recording has no kernel. */
+		if (!reader->kernel.count &&
+		    (reader->symbols.options.kallsyms || reader->symbols.options.vmlinux))
 			map_into_kernel(reader, &(struct mapped){ 0 }, KERNEL_NAME);
 		map = space_find(&reader->kernel, address);
 	}
