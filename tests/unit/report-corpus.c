@@ -42,16 +42,18 @@ TEST(report_corpus, every_file_has_its_count)
 
 static size_t nr_compared;
 
-/* Events go by their order, since perf makes up names of its own. */
+/*
+ * Events go by their order, since perf makes up names of its own. It is kept from this machine's
+ * kernel symbols, to which it would cut down the kernel's mapping in a recording with no build ID.
+ */
 static void compare_shares(const char *path, int64_t samples)
 {
-	(void)samples;
-	if (*shell(0, "perf evlist -i %s >/dev/null 2>&1 || echo unread", path))
+	if (samples < 0 || *shell(0, "perf evlist -i %s >/dev/null 2>&1 || echo unread", path))
 		return;
 	nr_compared++;
 	shell(0,
 	      "pmuraw report -s dso -n %s 2>/dev/null | awk '/^Overhead/ { n++ } $1 ~ /%%$/ { gsub(/,/, \"\", $2); print n, $0 }' | tr -s ' ' | sort >%s/ours &&"
-	      "perf report --stdio --itrace=e --no-branch-stack --no-group --no-children -g none -s dso -n -i %s 2>/dev/null |"
+	      "perf report --stdio --kallsyms /dev/null --ignore-vmlinux --itrace=e --no-branch-stack --no-group --no-children -g none -s dso -n -i %s 2>/dev/null |"
 	      "awk '/^# Overhead/ { head = 1 } $1 ~ /%%$/ { n += head; head = 0; print n, $0 }' | tr -s ' ' | sort >%s/perfs &&"
 	      "cd %s && test -s ours && diff -b ours perfs",
 	      path, scratch_directory(), path, scratch_directory(), scratch_directory());

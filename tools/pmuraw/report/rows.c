@@ -7,7 +7,6 @@ union key_value {
 	int64_t id;
 	uint64_t address;
 	const char *text;
-	struct dso *dso;
 	struct symbol *symbol;
 };
 
@@ -79,8 +78,10 @@ void rows_init(struct rows *rows, struct reader *reader, const struct row_option
 	*rows = (struct rows){ .options = *options, .reader = reader };
 	if (!options->nr_keys)
 		parse_sort_keys(&rows->options, "comm,dso,symbol");
-	for (size_t i = 0; i < rows->options.nr_keys; i++)
+	for (size_t i = 0; i < rows->options.nr_keys; i++) {
 		rows->by_place |= rows->options.keys[i] >= KEY_DSO;
+		rows->by_address |= rows->options.keys[i] == KEY_ADDRESS;
+	}
 
 	rows->table.key_size =
 		offsetof(struct row_key, values) + rows->options.nr_keys * sizeof(union key_value);
@@ -98,8 +99,11 @@ static inline union key_value value_of(struct rows *rows, enum sort_key key,
 {
 	if (key == KEY_SYMBOL)
 		return (union key_value){ .symbol = place->symbol };
+	/* As in perf, files of one name share a row, but not if its addresses are to mean something. */
 	if (key == KEY_DSO)
-		return (union key_value){ .dso = place->dso };
+		return (union key_value){ .text = rows->by_address && place->dso ?
+							  place->dso->shown_path :
+							  dso_name(place->dso) };
 	if (key == KEY_COMM)
 		return (union key_value){ .text = sample->task->comm };
 	if (key == KEY_ADDRESS)
@@ -194,11 +198,9 @@ void rows_add(struct rows *rows, const struct sample *sample)
 /* NULL for a key that is a number. */
 static const char *text_of(const struct rows *rows, enum sort_key key, union key_value value)
 {
-	if (key == KEY_DSO)
-		return dso_name(value.dso);
 	if (key == KEY_SYMBOL)
 		return symbol_name(&rows->reader->symbols, value.symbol);
-	return key == KEY_COMM || key == KEY_SRCLINE ? value.text : NULL;
+	return key == KEY_COMM || key == KEY_DSO || key == KEY_SRCLINE ? value.text : NULL;
 }
 
 static int compare_rows(const void *left, const void *right, void *context)

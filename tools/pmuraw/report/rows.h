@@ -28,7 +28,7 @@ struct row_options {
 struct rows {
 	struct row_options options;
 	struct reader *reader;
-	bool by_place;
+	bool by_place, by_address;
 	struct hashtable table;
 	struct tree callers;
 };
