@@ -48,6 +48,8 @@ TEST(doctor_files, a_config_says_what_is_off)
 	assert_problems(of_config(1, HEALTHY "CONFIG_ARM_PMU=n\r\n"), "error kernel arm-pmu-off");
 	assert_problems(of_config(1, HEADING "CONFIG_PERF_EVENTS=y\nCONFIG_ARM_PMU=y\n"),
 			"error kernel modules-off");
+	assert_problems(of_config(1, "#\u00a0CONFIG_MODULES\u00a0is not set\n"),
+			"error kernel modules-off");
 	/* The same lines are not a whole kernel without the heading. */
 	assert_problems(of_config(0, "CONFIG_PERF_EVENTS=y\nCONFIG_ARM_PMU=y\n"), "");
 	assert_problems(of_config(0, "CONFIG_X86_64=y\n# CONFIG_PERF_EVENTS is not set\n"), "");

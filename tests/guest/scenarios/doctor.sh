@@ -10,6 +10,7 @@ quick_scenarios() {
 	echo "--overlay wrong-interrupt.dtso: doctor_deaf"
 	echo "--cpu cortex-a76,pmu=off: doctor_hidden"
 	echo "--model spe --cpu neoverse-n1: doctor_spe"
+	echo "--arch x86_64 --model skylake: doctor_x86"
 }
 
 full_scenarios() {

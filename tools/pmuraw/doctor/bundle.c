@@ -19,9 +19,12 @@ static bool check_bundle(const json_t *facts)
 {
 	int64_t version = fact_number(facts, "version", 0);
 
-	if (!fact_equals(facts, "format", FORMAT) || version < 1)
+	if (!fact_equals(facts, "format", FORMAT))
 		return refuse(
 			"it is JSON, but no bundle; make one with 'pmuraw doctor --save FILE'");
+	if (version < 1)
+		return refuse(
+			"its 'version' is no whole number, so it was rewritten; give it as it was saved");
 	if (version > VERSION)
 		return refuse("it is a bundle of version %" PRId64
 			      ", and this pmuraw reads version %d; use a newer one",

@@ -8,6 +8,7 @@
 #define PREFIX "CONFIG_"
 #define BLANKS " \t"
 #define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define MOST_BAD_LINES 20
 #define MAX_OPTIONS 100000
 /* Even a tiny kernel's .config sets more, and no excerpt made with grep does. */
@@ -83,9 +84,24 @@ static bool read_setting(struct parser *parser, char *name)
 	return true;
 }
 
+/* A line copied from a web page may have them. Within a string they are the user's own. */
+static void plain_spaces(char *line)
+{
+	char *out = line;
+
+	for (; *line && *line != '"'; line++) {
+		bool no_break = has_prefix(line, NO_BREAK_SPACE);
+
+		*out++ = (char)(no_break ? ' ' : *line);
+		line += no_break;
+	}
+	memmove(out, line, strlen(line) + 1);
+}
+
 /* Prose around a pasted file is passed over; what looks like a failed setting is not. */
 static void read_line(struct parser *parser, char *line, size_t number)
 {
+	plain_spaces(line);
 	line += strspn(line, BLANKS);
 	if (*line == '#')
 		read_comment(parser, line + 1 + strspn(line + 1, BLANKS));

@@ -114,11 +114,10 @@ static uint64_t take_samples(struct pmuraw_sampler *sampler)
 	return samples;
 }
 
-static json_t *run_sampler(struct pmuraw_sampler *sampler)
+/* What is @buffered, as SPE's records are, comes only when the sampler stops. */
+static json_t *run_sampler(struct pmuraw_sampler *sampler, bool buffered)
 {
 	uint64_t samples = 0, give_up = cpu_time_ns() + PATIENCE_NS;
-	/* SPE hands over its records when it stops. */
-	bool buffered = pmuraw_sampler_event(sampler, 0)->attr->sample_period < PERIOD;
 	int err = pmuraw_sampler_start(sampler);
 
 	for (int spins = 0; !err && samples < ENOUGH_SAMPLES; spins++) {
@@ -137,9 +136,10 @@ static json_t *run_sampler(struct pmuraw_sampler *sampler)
 
 static json_t *try_sampling(const char *event, enum pmuraw_backend backend, int cpu)
 {
+	bool spe = has_prefix(event, "arm_spe");
 	/* Small enough for what a plain user may lock. */
 	struct pmuraw_sampling sampling = { .size = sizeof(sampling),
-					    .period = has_prefix(event, "arm_spe") ? 0 : PERIOD,
+					    .period = spe ? 0 : PERIOD,
 					    .ring_bytes = 64 << 10,
 					    .aux_bytes = 256 << 10 };
 	struct pmuraw_sampler *sampler = NULL;
@@ -150,7 +150,7 @@ static json_t *try_sampling(const char *event, enum pmuraw_backend backend, int 
 	if (!err)
 		err = pmuraw_sampler_open(pmuraw_events_array(trial.events), 1, &trial.target,
 					  &sampling, &sampler);
-	result = err ? refusal(err) : run_sampler(sampler);
+	result = err ? refusal(err) : run_sampler(sampler, spe);
 	if (!err)
 		pmuraw_sampler_close(sampler);
 	pmuraw_events_free(trial.events);
