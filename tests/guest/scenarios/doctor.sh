@@ -9,7 +9,7 @@ quick_scenarios() {
 	echo "--overlay pmu-disabled.dtso: doctor_disabled"
 	echo "--overlay wrong-interrupt.dtso: doctor_deaf"
 	echo "--cpu cortex-a76,pmu=off: doctor_hidden"
-	echo "--model spe --cpu neoverse-n1: doctor_spe"
+	echo "--model spe --cpu neoverse-n1 --append kpti=off: doctor_spe"
 	echo "--arch x86_64 --model skylake: doctor_x86"
 }
 
@@ -20,6 +20,6 @@ full_scenarios() {
 	echo "--overlay pmu-unknown.dtso: doctor_no_node"
 	echo "--overlay pmu-other-core.dtso --smp 2: doctor_other_core"
 	echo "--overlay pmu-spis.dtso --smp 2: doctor_spis"
-	echo "--acpi --model spe --cpu neoverse-n1: doctor_acpi"
+	echo "--acpi --model spe --cpu neoverse-n1 --append kpti=off: doctor_acpi"
 	echo "--kernel noperf: doctor_noperf"
 }

@@ -130,9 +130,12 @@ static void try_each(json_t *facts, enum pmuraw_backend backend,
 		int cpu = (int)fact_number(entry, "cpu", 0);
 		struct pmuraw_cpuset here = only_cpu(cpu);
 
-		if (pmuraw_cpuset_has(allowed, cpu) && run_on(&here))
-			try_backend(fact(entry, "tried"), cpu, backend,
-				    precise_event(facts, entry));
+		if (!pmuraw_cpuset_has(allowed, cpu) || !run_on(&here))
+			continue;
+		try_backend(fact(entry, "tried"), cpu, backend, precise_event(facts, entry));
+		/* That perf has an x86 PMU shows only when the module tries to reserve it. */
+		if (strstr(fact_text(entry, "tried.raw_count.reason"), "NMI watchdog"))
+			json_put(fact(entry, "raw"), "obstacle", json_string("perf-busy"));
 	}
 }
 
