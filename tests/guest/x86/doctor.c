@@ -20,7 +20,7 @@ TEST(doctor_x86, pebs_and_ibs_are_proven)
 	}
 }
 
-TEST(doctor_x86, each_obstacle_has_its_finding)
+TEST(doctor_x86_obstacles, each_obstacle_has_its_finding)
 {
 	static const struct {
 		const char *parameters, *id, *layer;
