@@ -1,0 +1,13 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# The library and the commands on the x86 models. The suites reload the module to change the model.
+
+quick_scenarios() {
+	echo '--arch x86_64 --model skylake: x86_commands x86_direct'
+	echo '--arch x86_64 --model meteorlake --smp 2: x86_hybrid'
+}
+
+full_scenarios() {
+	echo '--arch x86_64 --model skylake --kernel 6.12: x86_commands x86_direct'
+}

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* What the module and perf are asked for on machines that are not here, and perf on this one. */
+#include "eventsfile.h"
+#include "session.h"
+#include "support/fixture.h"
+#include "support/test.h"
+#include "x86/events.h"
+
+#define SKYLAKE_PART 0x506e3
+#define SAPPHIRE_RAPIDS_PART 0x806f8
+#define METEOR_LAKE_PART 0xa06a4
+
+static struct pmuraw_machine *machine;
+static struct pmuraw_events *events;
+
+/* Two CPUs. Meteor Lake has one of each kind, and a kernel that drives both. */
+static void open_part(uint32_t signature)
+{
+	bool hybrid = signature == METEOR_LAKE_PART;
+	char root[64];
+
+	snprintf(root, sizeof(root), "%s/%x", scratch_directory(), signature);
+	shell(0,
+	      "mkdir -p %s" CPU_DIRECTORY " && cd %s && echo 0-1 | tee ." CPU_DIRECTORY
+	      "/online >." CPU_DIRECTORY "/present && for p in %s; do IFS=:; set -- $p; "
+	      "d=." PMU_DIRECTORY "/$1; mkdir -p $d; echo $2 >$d/type; echo $3 >$d/cpus; done",
+	      root, root, hybrid ? "cpu_core:4:0 cpu_atom:10:1" : "");
+	assert_ok(pmuraw_machine_open_at(root, &machine));
+
+	for (int id = 0; id < 2; id++) {
+		const struct pmuraw_id_register registers[] = {
+			{ PMURAW_CPUID(0, 0, 0), 0x756e654700000023 },
+			{ PMURAW_CPUID(0, 0, 1), 0x49656e696c65746e },
+			{ PMURAW_CPUID(1, 0, 0), signature },
+			{ PMURAW_CPUID(0xa, 0, 0), 0x07300805 },
+			{ PMURAW_CPUID(0x1a, 0, 0), !hybrid ? 0 :
+						    id	    ? 0x20000002 :
+							      0x40000002 },
+			{ PMURAW_CPUID(7, 0, 1), (uint64_t)hybrid << 47 },
+		};
+
+		memcpy(machine->cpus[id].id_registers, registers, sizeof(registers));
+		machine->cpus[id].view.nr_id_registers = LENGTH(registers);
+	}
+	assert_ok(pmr_x86_describe(machine));
+	for (size_t i = 0; hybrid && i < 2; i++)
+		machine->cpus[1 - i].view.perf_pmu = machine->pmus[i].name;
+	assert_ok(pmuraw_events_new(machine, &events));
+}
+
+static void close_part(void)
+{
+	pmuraw_events_free(events);
+	pmuraw_machine_close(machine);
+}
+
+static const struct event *parsed(const char *text)
+{
+	pmuraw_events_clear(events);
+	assert_ok(pmuraw_events_parse(events, text));
+	return event_of(pmuraw_events_array(events)[0]);
+}
+
+static struct pmuraw_ioc_counter request_for(const char *text, uint32_t cpu)
+{
+	struct pmuraw_ioc_counter request = { .cpu = cpu, .period = 1000 };
+	const char *note = NULL;
+
+	assert_ok(pmr_x86_request(parsed(text), &request, false, &note));
+	return request;
+}
+
+TEST(x86_events, each_core_gets_its_own_encoding)
+{
+	static const struct {
+		uint32_t part, cpu;
+		const char *text;
+		uint64_t config, config1, allowed;
+		uint32_t extra_reg;
+	} cases[] = {
+		{ SKYLAKE_PART, 0, "cycles:pp", 0x108000c0, 0, 0xf, 0 },
+		{ SKYLAKE_PART, 0, "cycles:ppp", 0x108001c0, 0, 0x2, 0 },
+		{ SKYLAKE_PART, 0, "cpu/event=0xe,umask=1,cmask=2,inv,edge/", 0x284010e, 0, 0, 0 },
+		{ SKYLAKE_PART, 0, "cpu/r1c6,frontend=0x11/", 0x1c6, 0x11, 0xf, 0x3f7 },
+		{ SAPPHIRE_RAPIDS_PART, 0, "cycles:pp", 0x3c, 0, 0, 0 },
+		{ SAPPHIRE_RAPIDS_PART, 0, "instructions:ppp", 0x100, 0, BIT(32), 0 },
+		{ SAPPHIRE_RAPIDS_PART, 0, "cpu/r12a,offcore_rsp=0x10001/", 0x12a, 0x10001, 0xf,
+		  0x1a6 },
+		{ METEOR_LAKE_PART, 0, "cpu/mem-loads,ldlat=30/", 0x1cd, 30, 0xfe, 0x3f6 },
+		{ METEOR_LAKE_PART, 1, "cpu/mem-loads,ldlat=30/", 0x5d0, 30, 0x3, 0x3f6 },
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		struct pmuraw_ioc_counter request;
+
+		open_part(cases[i].part);
+		request = request_for(cases[i].text, cases[i].cpu);
+		assert_int_equal(request.config, cases[i].config);
+		assert_int_equal(request.config1, cases[i].config1);
+		assert_int_equal(request.allowed, cases[i].allowed);
+		assert_int_equal(request.extra_reg, cases[i].extra_reg);
+		close_part();
+	}
+}
+
+TEST(x86_events, a_second_offcore_value_takes_the_second_register)
+{
+	struct pmuraw_ioc_counter requests[2];
+
+	open_part(SKYLAKE_PART);
+	requests[0] = request_for("LLC-loads", 0);
+	requests[1] = request_for("LLC-load-misses", 0);
+	pmr_x86_share_offcore(machine->x86, requests, 2);
+	assert_int_equal(requests[1].config, 0x1bb);
+	assert_int_equal(requests[1].extra_reg, 0x1a7);
+	close_part();
+}
+
+TEST(x86_events, perf_is_told_which_pmu_of_a_hybrid_is_meant)
+{
+	struct perf_event_attr portable = { .type = PERF_TYPE_HARDWARE, .config = 1 };
+	struct perf_event_attr raw = { .type = PERF_TYPE_RAW };
+
+	open_part(METEOR_LAKE_PART);
+	pmr_aim_attr(parsed("instructions"), 1, &portable);
+	assert_int_equal(portable.config, 0xa00000001);
+	pmr_aim_attr(parsed("rc0"), 1, &raw);
+	assert_int_equal(raw.type, 10);
+	close_part();
+}
+
+TEST(x86_events, intels_lists_bring_their_constraints)
+{
+	static const char list[] =
+		"{\"Header\": {}, \"Events\": [{\"EventName\": \"A.B\", \"EventCode\": \"0xB7\","
+		"\"UMask\": \"0x01,0x02\", \"Counter\": \"0,2\", \"MSRIndex\": \"0x1a6,0x1a7\","
+		"\"MSRValue\": \"0x10001\", \"CollectPEBSRecord\": \"3\"}]}";
+	struct pmuraw_ioc_counter request;
+	bool foreign;
+
+	open_part(METEOR_LAKE_PART);
+	assert_false(define_events_of_file(machine, events, list, "events.json", &foreign));
+	assert_true(
+		define_events_of_file(machine, events, list, "a_crestmont_core.json", &foreign));
+	request = request_for("a.b", 1);
+	assert_int_equal(request.config, 0x1b7);
+	assert_int_equal(request.config1, 0x10001);
+	assert_int_equal(request.allowed, 5);
+	assert_int_equal(request.extra_reg, 0x1a6);
+	assert_int_equal(request.flags, PMURAW_CF_PEBS);
+	assert_null(pmr_event_encoding(parsed("a.b"), 0));
+	close_part();
+}
+
+TEST(x86_host, info_decodes_cpuid_without_the_module)
+{
+#ifdef __x86_64__
+	json_t *result = shell_json(0, "pmuraw info --json");
+
+	shell(0, "grep -q '^vendor_id.*%s' /proc/cpuinfo && grep -q '^model\t*: %d$' /proc/cpuinfo",
+	      string_at(result, "cpus.0.x86.vendor"), (int)integer_at(result, "cpus.0.x86.model"));
+#else
+	print_message("this machine is no x86\n");
+	skip();
+#endif
+}
+
+TEST(x86_host, the_perf_back_end_counts_and_samples_on_a_real_pmu)
+{
+	const char *directory = scratch_directory();
+	json_t *result;
+
+	if (!strstr(shell(0, "pmuraw stat --backend perf -x, -e instructions:u true 2>&1 || true"),
+		    ",counted")) {
+		print_message("perf_event offers no PMU on this machine\n");
+		skip();
+	}
+	result = shell_json(0,
+			    "pmuraw compare --backend perf --json --workload loop:100000 || true");
+	assert_in_range(integer_at(result, "rows.0.perf"), 199000, 201000);
+	result = shell_json(0,
+			    "pmuraw record --backend perf --json -e instructions:u -c 100000 -o %s/"
+			    "real.data sh -c 'pmuraw list >/dev/null'",
+			    directory);
+	assert_true(integer_at(result, "samples") > 0);
+}
