@@ -119,8 +119,9 @@ static enum pmuraw_support intel_advertises(const struct pmuraw_x86_cpu *cpu, ui
 	uint64_t fixed = code >> 8;
 
 	if (!(code & 0xff) && fixed >= 1 && fixed <= 32)
-		return cpu->counters >> PMURAW_FIXED_COUNTER(fixed - 1) & 1 ? PMURAW_SUPPORT_YES :
-									      PMURAW_SUPPORT_NO;
+		return (cpu->counters | cpu->unlisted) >> PMURAW_FIXED_COUNTER(fixed - 1) & 1 ?
+			       PMURAW_SUPPORT_YES :
+			       PMURAW_SUPPORT_NO;
 	for (size_t bit = 0; bit < ARRAY_SIZE(architectural); bit++)
 		if (architectural[bit] == code)
 			return cpu->events >> bit & 1 ? PMURAW_SUPPORT_YES : PMURAW_SUPPORT_NO;
@@ -139,7 +140,7 @@ enum pmuraw_support pmr_x86_support(const struct pmuraw_cpu *cpu, const struct e
 	if (known && cpu->x86->vendor == PMURAW_X86_INTEL)
 		support = intel_advertises(cpu->x86, *code);
 
-	/* The kernel has events of its own at such numbers, and counters that CPUID leaves out. */
+	/* The kernel has events of its own at such numbers. */
 	if (support == PMURAW_SUPPORT_NO && cpu->perf_pmu && !(*code & 0xff))
 		return PMURAW_SUPPORT_UNKNOWN;
 	if (support == PMURAW_SUPPORT_UNKNOWN && known && is_portable(encoding))

@@ -29,7 +29,7 @@ static char *pmu_name(const struct pmuraw_x86_cpu *x86)
 								       "legacy counters");
 }
 
-/* The two vendors' oldest counters have no bit in CPUID that a hypervisor could clear. */
+/* AMD's oldest counters have no bit in CPUID that a hypervisor could clear. */
 static bool is_assumed(const struct pmuraw_cpu *cpu)
 {
 	return cpu->x86->vendor == PMURAW_X86_AMD && !cpu->implemented &&
@@ -52,8 +52,9 @@ static void print_counters(const struct pmuraw_cpu *cpu)
 	if (x86->unlisted)
 		printf("              CPUID leaves out %d more that this design has\n",
 		       __builtin_popcountll(x86->unlisted));
-	if (cpu->mode && cpu->usable != x86->counters)
-		printf("  Usable:     %#" PRIx64 " of %#" PRIx64 "\n", cpu->usable, x86->counters);
+	if (cpu->mode && cpu->usable != cpu->implemented)
+		printf("  Usable:     %#" PRIx64 " of %#" PRIx64 "\n", cpu->usable,
+		       cpu->implemented);
 }
 
 /* That the module is missing is said once, at the top. */

@@ -3,7 +3,7 @@
 #include "guest/guest.h"
 
 #define SPIN "guest spin 300000"
-#define LOAD "guest load 5000"
+#define LOAD "guest load 500000"
 #define LOADS "cpu/mem-loads,ldlat=30/u"
 
 static json_t *record(const char *options, const char *command, const char *symbol)
@@ -56,7 +56,7 @@ static void assert_intel_works(const char *parameters, const char *core, const c
 			    "PERF_GLOBAL_CTRL=0; PMC0");
 	record("-e cycles:upp -c 50000 --raw raw.bin", SPIN, "spin");
 	assert_same_pcs(kind);
-	record("-e " LOADS " -c 5", LOAD, "read_table");
+	record("-e " LOADS " -c 1000", LOAD, "read_table");
 	assert_loads_are_placed();
 	shell(0, "perf script -F weight | awk '$1 < 30 { exit 1 }'");
 	assert_contains(shell(0, "perf script -F data_src"), " hit");
@@ -71,11 +71,11 @@ static void assert_amd_works(const char *parameters, const char *core, const cha
 		 "%s PERF_CTR0=0; PERF_CTL0=EVENT=0xc0,OS,EN; loop 10000; PERF_CTL0=0; PERF_CTR0",
 		 enable);
 	assert_counts(core, sequence);
-	record("-e ibs_op//u -c 4096 --raw raw.bin", "guest load 50000", "read_table");
+	record("-e ibs_op//u -c 30000 --raw raw.bin", LOAD, "read_table");
 	assert_same_pcs("--ibs op");
 	assert_loads_are_placed();
 	assert_contains(shell(0, "perf report -D"), "ibs_op_data3:");
-	record("-e ibs_fetch//u -c 20000 --raw raw.bin", SPIN, "spin");
+	record("-e ibs_fetch//u -c 20000 --raw raw.bin", "guest spin 1000000", "spin");
 	assert_same_pcs("--ibs fetch");
 	assert_contains(string_at(record("-e cycles:upp -c 50001", SPIN, "spin"), "events.0.note"),
 			"steps of 16");
