@@ -71,13 +71,13 @@ static void assert_amd_works(const char *parameters, const char *core, const cha
 		 "%s PERF_CTR0=0; PERF_CTL0=EVENT=0xc0,OS,EN; loop 10000; PERF_CTL0=0; PERF_CTR0",
 		 enable);
 	assert_counts(core, sequence);
-	record("-e ibs_op//u -c 30000 --raw raw.bin", LOAD, "read_table");
+	record("-e ibs_op//u -c 100000 --raw raw.bin", "guest load 2000000", "read_table");
 	assert_same_pcs("--ibs op");
 	assert_loads_are_placed();
 	assert_contains(shell(0, "perf report -D"), "ibs_op_data3:");
-	record("-e ibs_fetch//u -c 20000 --raw raw.bin", "guest spin 1000000", "spin");
+	record("-e ibs_fetch//u -c 100000 --raw raw.bin", "guest spin 2000000", "spin");
 	assert_same_pcs("--ibs fetch");
-	assert_contains(string_at(record("-e cycles:upp -c 50001", SPIN, "spin"), "events.0.note"),
+	assert_contains(string_at(record("-e cycles:upp -c 100003", SPIN, "spin"), "events.0.note"),
 			"steps of 16");
 }
 
