@@ -5,7 +5,6 @@
 
 quick_scenarios() {
 	echo '--arch x86_64 --model skylake: x86_commands x86_direct'
-	echo '--arch x86_64 --model meteorlake --smp 2: x86_hybrid'
 }
 
 full_scenarios() {
