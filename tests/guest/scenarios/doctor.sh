@@ -10,7 +10,6 @@ quick_scenarios() {
 	echo "--overlay wrong-interrupt.dtso: doctor_deaf"
 	echo "--cpu cortex-a76,pmu=off: doctor_hidden"
 	echo "--model spe --cpu neoverse-n1 --append kpti=off: doctor_spe"
-	echo "--arch x86_64 --model skylake: doctor_x86"
 }
 
 full_scenarios() {
@@ -22,4 +21,5 @@ full_scenarios() {
 	echo "--overlay pmu-spis.dtso --smp 2: doctor_spis"
 	echo "--acpi --model spe --cpu neoverse-n1 --append kpti=off: doctor_acpi"
 	echo "--kernel noperf: doctor_noperf"
+	echo "--arch x86_64 --model skylake: doctor_x86"
 }

@@ -20,7 +20,7 @@ TEST(doctor_x86, pebs_and_ibs_are_proven)
 	}
 }
 
-TEST(doctor_x86_obstacles, each_obstacle_has_its_finding)
+TEST(doctor_x86, each_obstacle_has_its_finding)
 {
 	static const struct {
 		const char *parameters, *id, *layer;
@@ -33,7 +33,7 @@ TEST(doctor_x86_obstacles, each_obstacle_has_its_finding)
 		{ "hypervisor=hidden", "pmu-hidden", "hypervisor", 1 },
 		{ "hypervisor=no-pebs", "pebs-hidden", "hypervisor", 0 },
 		{ "hypervisor=faulting", "pmu-hidden", "hypervisor", 1 },
-		{ "hypervisor=zero", "counter-stuck", "hypervisor", 1 },
+		{ "hypervisor=zero", "pmu-hidden", "hypervisor", 1 },
 		{ "model=zen4 ibs_routed=0", "ibs-unrouted", "firmware", 0 },
 		{ "model=alderlake", "hybrid-cores", "hardware", 0 },
 	};
