@@ -58,8 +58,8 @@ static bool hides_counters(const struct x86_pmu *pmu, const struct leaves *leave
 
 	return pmu->family == 6 && memchr(models, pmu->model, sizeof(models)) && !pmu->virtual &&
 	       leaves->features[0][EDX] & EDX7_HYBRID &&
-	       leaves->core_type[EAX] >> 24 == CORE_TYPE_BIG &&
-	       !pmuraw_params.id_only && pmuraw_msr_try_read(REG_PERFEVTSEL0 + 7, &ignored);
+	       leaves->core_type[EAX] >> 24 == CORE_TYPE_BIG && !pmuraw_params.id_only &&
+	       pmuraw_msr_try_read(REG_PERFEVTSEL0 + 7, &ignored);
 }
 
 static u64 find_counters(const struct x86_pmu *pmu, const struct leaves *leaves)

@@ -20,6 +20,7 @@ static bool is_stray(struct x86_pmu *pmu)
 	if (!pmu->strays || time_after(jiffies, pmu->strays_until))
 		return false;
 	pmu->strays--;
+	pmu->heard_stray = true;
 	return true;
 }
 

@@ -103,7 +103,9 @@ static void check_sampling(struct x86_pmu *pmu, struct pmuraw_claim *claim,
 {
 	u64 bits = counters_of(pmu, counter);
 
-	pmuraw_sample_check_answered(claim, counter, counter->count.value >= counter->pace.due);
+	/* An NMI that was only late is no sign of a dead interrupt. */
+	pmuraw_sample_check_answered(
+		claim, counter, counter->count.value >= counter->pace.due && !pmu->heard_stray);
 	if (!pmuraw_sample_resumes(claim, counter))
 		return;
 
@@ -126,6 +128,7 @@ static void owner_check(struct pmuraw_claim *claim)
 	for_each_counter(counter, claim)
 		if (is_active(pmu, counter) && counter->request.period)
 			check_sampling(pmu, claim, counter);
+	pmu->heard_stray = false;
 	pmuraw_nmi_allow(pmu);
 }
 

@@ -90,6 +90,7 @@ struct x86_pmu {
 	struct pt_regs postponed_regs;
 	unsigned int strays; /* how many more may come late */
 	unsigned long strays_until;
+	bool heard_stray; /* since the last check */
 	unsigned int fruitless; /* overflows in a row that no counter bore out */
 
 	/* For a sequence that writes: */

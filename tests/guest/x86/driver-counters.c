@@ -216,19 +216,6 @@ TEST(x86_counters, a_flood_in_the_kernel_is_throttled_and_every_nmi_is_claimed)
 	}
 }
 
-TEST(x86_counters, broadwell_is_never_given_a_distance_that_its_errata_forbid)
-{
-	struct run run;
-
-	load_model("broadwell noise=1");
-	run = start_run(PLAN(.events = { COUNT(.config = 0x1c0, .period = 64 * 1001) }));
-	spin(MILLION);
-	assert_true(count_of(&run, 0).taken > 20);
-	end_run(&run);
-	assert_string_equal(shell(0, "cat /sys/module/pmuraw_model/parameters/redundant_records"),
-			    "0\n");
-}
-
 TEST(x86_counters, a_sequence_counts_and_leaves_a_session_running)
 {
 	struct pmuraw_ioc_op ops[] = {

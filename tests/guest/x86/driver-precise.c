@@ -52,7 +52,8 @@ TEST(x86_precise, each_pebs_format_reaches_the_ring_whole)
 			samples += is_in_spin(words_of(record)[1]);
 		}
 		assert_int_equal(samples, SAMPLES);
-		assert_int_equal(count_of(&run, 0).value / (PERIOD / 2), 2 * SAMPLES + 1);
+		/* Each reload overwrites what the counter had counted since its overflow. */
+		assert_in_range(count_of(&run, 0).value, SAMPLES * PERIOD + 1, 2 * ROUNDS + 1000);
 		assert_int_equal(flaws_of(&run, 0), 0);
 		end_run(&run);
 		assert_left_as_found();
@@ -69,7 +70,8 @@ TEST(x86_precise, two_precise_events_and_a_plain_one_keep_their_own_samples)
 		load_model(models[i]);
 		run = start_run(
 			PLAN(.events = { PRECISE(0, .config = INSTRUCTIONS, .period = PERIOD),
-					 PRECISE(0, .config = INSTRUCTIONS, .period = 310007),
+					 PRECISE(0, .config = INSTRUCTIONS, .period = 310007,
+						 .allowed = 0xe),
 					 COUNT(.config = INSTRUCTIONS, .period = 430003) }));
 		spin(ROUNDS);
 		stop_run(&run);
@@ -282,4 +284,24 @@ TEST(x86_precise, what_a_unit_lacks_is_refused)
 	assert_refused(PLAN(.unit = PMURAW_IOC_UNIT_IBS_OP,
 			    .events = { COUNT(.config1 = 128, .period = PERIOD) }),
 		       EOPNOTSUPP, PMURAW_WHY_EVENT_BITS);
+}
+
+static unsigned long redundant_records(uint32_t flags, uint64_t period)
+{
+	struct run run = start_run(PLAN(.events = { PRECISE(flags, .config = RETIRED,
+							    .period = period, .allowed = 0x2) }));
+
+	spin(MILLION);
+	assert_true(count_of(&run, 0).taken > 10);
+	end_run(&run);
+	return strtoul(shell(0, "cat /sys/module/pmuraw_model/parameters/redundant_records"), NULL,
+		       10);
+}
+
+TEST(x86_precise, the_errata_of_broadwell_strike_only_a_period_that_asks_for_it)
+{
+	load_model("broadwell");
+	assert_int_equal(redundant_records(0, 64064), 0);
+	assert_int_equal(redundant_records(PMURAW_CF_FREQUENCY, 7001), 0);
+	assert_int_not_equal(redundant_records(0, 64065), 0);
 }

@@ -103,14 +103,16 @@ static void change_bits(struct vcpu *cpu, u32 msr, u64 mask, u64 bits)
 		inspect_write(cpu, msr, (value & ~mask) | bits);
 }
 
-/* A holder counts cycles at both levels. */
+/* A holder counts cycles at both levels. Perf also enables the interrupt. */
 static void set_counter(struct vcpu *cpu, unsigned int n, bool on)
 {
-	u64 select = SELECT_EN | SELECT_USR | SELECT_OS | (is_amd(cpu) ? 0x76 : 0x3c);
+	bool interrupts = held_by_perf(cpu) & BIT_ULL(n);
+	u64 select = SELECT_EN | SELECT_USR | SELECT_OS | (interrupts ? SELECT_INT : 0) |
+		     (is_amd(cpu) ? 0x76 : 0x3c);
 
 	if (n >= FIXED0)
 		change_bits(cpu, FIXED_CTR_CTRL, 0xfULL << 4 * (n - FIXED0),
-			    on ? 0x3ULL << 4 * (n - FIXED0) : 0);
+			    on ? (interrupts ? 0xbULL : 0x3ULL) << 4 * (n - FIXED0) : 0);
 	else
 		inspect_write(cpu, is_amd(cpu) ? 0xc0010200 + 2 * n : 0x186 + n, on ? select : 0);
 	if (on)
