@@ -6,6 +6,7 @@
 #include <string.h>
 
 /* Notices can come faster than they are read, and the caller must get its turn. */
+#define MAX_GROUPS 1024
 #define MAX_DATAGRAMS_TAKEN 4096
 
 struct channel {
@@ -264,12 +265,24 @@ int pmr_netlink_dump(const struct pmuraw_cpuset *cpus, reply_fn *take, void *con
 }
 
 /* A module that is loaded again gets another number. */
+/* Unloading ends the membership. Linux 4.14 gives a new family the old one's number. */
+static bool is_member(const struct channel *channel)
+{
+	uint32_t groups[MAX_GROUPS / 32] = { 0 };
+	socklen_t size = sizeof(groups);
+
+	if (channel->group > MAX_GROUPS ||
+	    mnl_socket_getsockopt(channel->socket, NETLINK_LIST_MEMBERSHIPS, groups, &size))
+		return true;
+	return groups[(channel->group - 1) / 32] >> (channel->group - 1) % 32 & 1;
+}
+
 static int check_still_loaded(const struct channel *channel)
 {
 	struct channel *fresh;
 	int err = open_channel(&fresh);
 
-	if (fresh && fresh->family != channel->family)
+	if (fresh && (fresh->family != channel->family || !is_member(channel)))
 		err = pmr_fail(-ENODEV, "the pmuraw module has just been reloaded; try again");
 	close_channel(fresh);
 	return err;
