@@ -9,6 +9,10 @@
 
 #include "compat/have.h"
 
+#ifdef PMURAW_HAVE_X86_CPUID_HEADER
+#include <asm/cpuid/api.h>
+#endif
+
 #ifdef PMURAW_HAVE_X86_MSRQ
 #define compat_rdmsr rdmsrq
 #define compat_write_msr wrmsrq
