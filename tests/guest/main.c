@@ -2,6 +2,7 @@
 #include <linux/capability.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -35,11 +36,18 @@ void set_online(int cpu, bool online)
 	shell(0, "echo %d >/sys/devices/system/cpu/cpu%d/online", online, cpu);
 }
 
+bool has_cap_perfmon(void)
+{
+	return prctl(PR_CAPBSET_READ, CAP_PERFMON) >= 0;
+}
+
 void keep_only_capability(int capability)
 {
 	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3, 0 };
 	struct __user_cap_data_struct data[2] = { 0 };
 
+	if (capability == CAP_PERFMON && !has_cap_perfmon())
+		capability = CAP_SYS_ADMIN;
 	data[capability / 32].permitted = data[capability / 32].effective = 1U << capability % 32;
 	if (syscall(SYS_capset, &header, data))
 		_exit(2);

@@ -447,7 +447,7 @@ TEST(netlink, opener_and_sender_need_a_capability)
 {
 	uint64_t perfmon = UINT64_C(1) << CAP_PERFMON, admin = UINT64_C(1) << CAP_SYS_ADMIN;
 
-	assert_int_equal(answer_with(perfmon, perfmon), 0);
+	assert_int_equal(answer_with(perfmon, perfmon), has_cap_perfmon() ? 0 : EACCES);
 	assert_int_equal(answer_with(admin, admin), 0);
 	assert_int_equal(answer_with(perfmon, ~(perfmon | admin)), EACCES);
 	assert_int_equal(answer_with(~(perfmon | admin), perfmon), EACCES);
