@@ -37,6 +37,14 @@ static char *with_timestamps(const char *list)
 	return result.data;
 }
 
+/* Whether an event is precise shows only once the sampler is open. */
+static bool may_have_x86_bytes(const struct recording *rec)
+{
+	return machine_cpu(pmuraw_cpuset_next(pmuraw_machine_online(machine()), -1))->x86 &&
+	       rec->options.events.count &&
+	       (event_of_kind(rec, PMURAW_EVENT_CORE) || event_of_kind(rec, PMURAW_EVENT_IBS));
+}
+
 void choose_sampled_events(struct recording *rec)
 {
 	const struct strings *lists = &rec->options.events;
@@ -54,9 +62,9 @@ void choose_sampled_events(struct recording *rec)
 	/* SPE's records have data addresses, and may lack the task. */
 	if (event_of_kind(rec, PMURAW_EVENT_SPE))
 		rec->sampling.flags |= PMURAW_SAMPLE_ADDRESSES | PMURAW_SAMPLE_SWITCHES;
-	else if (rec->raw_path &&
-		 !machine_cpu(pmuraw_cpuset_next(pmuraw_machine_online(machine()), -1))->x86)
-		die(STATUS_USAGE, "--raw saves what SPE writes; add -e arm_spe_0//");
+	else if (rec->raw_path && !may_have_x86_bytes(rec))
+		die(STATUS_USAGE,
+		    "--raw saves what SPE writes, or PEBS or IBS; add -e arm_spe_0//, cycles:pp or ibs_op//");
 }
 
 static bool has_pmu(enum pmuraw_backend backend)
