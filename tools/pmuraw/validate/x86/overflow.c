@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The overflow flags of the global status register. */
+#include "validate/x86/x86.h"
+
+#define RULE "Intel SDM, IA32_PERF_GLOBAL_STATUS; AMD APM, PerfCntGlobalStatus"
+#define LONGEST_LEAD 200
+/* Enough to pass that lead in cycles too. */
+#define ROUNDS 1000
+
+/* The flags are read before the count, since reading that might bring a lost one out. */
+static uint64_t overflow_once(struct trial *trial, unsigned int n, uint64_t lead)
+{
+	struct probe probe = { .trial = trial };
+	const uint64_t *status;
+
+	probe_write(&probe, count_msr(trial, n), -lead & count_mask_of(trial, n));
+	probe_gate(&probe, BIT(n));
+	probe_select(&probe, n, KERNEL_INSTRUCTIONS);
+	probe_spin(&probe, ROUNDS);
+	status = probe_read(&probe, global_msrs(trial).status);
+	probe_read(&probe, count_msr(trial, n));
+	probe_run(&probe);
+	return *status & free_counters(trial, UINT64_MAX);
+}
+
+static void each_sets_its_flag(struct trial *trial)
+{
+	for_each_counter(n, free_counters(trial, BUSY_COUNTERS)) {
+		expect_bits(trial, overflow_once(trial, n, LONGEST_LEAD), BIT(n),
+			    "the flags after an overflow of %s", x86_counter_name(n).text);
+		expect_bits(trial, overflow_once(trial, n, BIT(30)), 0,
+			    "the flags while %s is short of one", x86_counter_name(n).text);
+	}
+}
+
+static void no_flag_is_lost(struct trial *trial)
+{
+	for_each_counter(n, free_counters(trial, BUSY_COUNTERS)) {
+		for (uint64_t i = 0; i < trial_size(trial, 64, 8); i++) {
+			uint64_t lead = 1 + trial_random(trial) % LONGEST_LEAD;
+
+			expect_bits(trial, overflow_once(trial, n, lead) & BIT(n), BIT(n),
+				    "the flag of %s, after an overflow", x86_counter_name(n).text);
+		}
+	}
+}
+
+static void flags_clear_singly(struct trial *trial)
+{
+	struct global_msrs global = global_msrs(trial);
+	uint64_t counters = free_counters(trial, GENERAL_COUNTERS), left = counters;
+	struct probe probe = { .trial = trial };
+	const uint64_t *before, *after[FIRST_FIXED];
+
+	for_each_counter(n, counters) {
+		probe_write(&probe, count_msr(trial, n), count_mask_of(trial, n));
+		probe_select(&probe, n, KERNEL_INSTRUCTIONS);
+	}
+	probe_gate(&probe, counters);
+	probe_spin(&probe, ROUNDS);
+	probe_gate(&probe, 0);
+	before = probe_read(&probe, global.status);
+	for_each_counter(n, counters) {
+		probe_write(&probe, global.clear, BIT(n));
+		after[n] = probe_read(&probe, global.status);
+	}
+	probe_run(&probe);
+
+	if (!(*before & counters))
+		trial_skip(trial, "no overflow set a flag");
+	for_each_counter(n, counters) {
+		left &= *before & ~BIT(n);
+		expect_bits(trial, *after[n] & counters, left,
+			    "the flags, once that of %s is cleared", x86_counter_name(n).text);
+	}
+}
+
+const struct check x86_overflow_checks[] = {
+	{ "x86.overflow.flag", "an overflow sets its own flag, and nothing else does", RULE,
+	  NEEDS_OWNER, each_sets_its_flag, NULL },
+	{ "x86.overflow.reliable", "none of many overflows goes without its flag", RULE,
+	  NEEDS_OWNER, no_flag_is_lost, NULL },
+	{ "x86.overflow.clear", "flags stay set until each is cleared", RULE, NEEDS_OWNER,
+	  flags_clear_singly, NULL },
+	{ 0 },
+};

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Builds a sequence of MSR accesses, runs it, and keeps it as a line for pmuraw regs. */
+#include "regs/registers.h"
+#include "validate/x86/x86.h"
+
+#define FIXED_OS 1
+#define FIXED_USR 2
+
+static struct pmuraw_op *append(struct probe *probe, uint16_t code, uint32_t msr, uint64_t value)
+{
+	if (probe->count == PMURAW_MAX_SEQUENCE)
+		trial_skip(probe->trial, "so many counters do not fit into one sequence");
+	probe->ops[probe->count] = (struct pmuraw_op){ .code = code, .reg = msr, .value = value };
+	return &probe->ops[probe->count++];
+}
+
+void probe_write(struct probe *probe, uint32_t msr, uint64_t value)
+{
+	append(probe, PMURAW_OP_WRITE, msr, value);
+}
+
+const uint64_t *probe_read(struct probe *probe, uint32_t msr)
+{
+	return &append(probe, PMURAW_OP_READ, msr, 0)->value;
+}
+
+void probe_spin(struct probe *probe, uint64_t rounds)
+{
+	append(probe, PMURAW_OP_LOOP, 0, rounds);
+}
+
+void probe_select(struct probe *probe, unsigned int n, uint64_t select)
+{
+	uint64_t levels = (select & SELECT_OS ? FIXED_OS : 0) |
+			  (select & SELECT_USR ? FIXED_USR : 0);
+
+	if (n >= FIRST_FIXED)
+		select = select & SELECT_EN ? levels << 4 * (n - FIRST_FIXED) : 0;
+	probe_write(probe, select_msr(probe->trial, n), select);
+}
+
+void probe_gate(struct probe *probe, uint64_t counters)
+{
+	if (has_global_msrs(probe->trial))
+		probe_write(probe, global_msrs(probe->trial).control, counters);
+}
+
+const uint64_t *probe_count(struct probe *probe, unsigned int n, uint64_t select, uint64_t preload,
+			    uint64_t rounds)
+{
+	probe_write(probe, count_msr(probe->trial, n), preload);
+	probe_gate(probe, BIT(n));
+	probe_select(probe, n, select);
+	probe_spin(probe, rounds);
+	probe_select(probe, n, 0);
+	return probe_read(probe, count_msr(probe->trial, n));
+}
+
+static void describe(FILE *stream, const struct pmuraw_op *op)
+{
+	if (op->code == PMURAW_OP_LOOP)
+		fprintf(stream, "loop %" PRIu64, op->value);
+	else
+		fputs(register_name(op->reg).text, stream);
+	if (op->code == PMURAW_OP_WRITE)
+		fprintf(stream, "=%#" PRIx64, op->value);
+}
+
+void probe_run(struct probe *probe)
+{
+	struct trial *trial = probe->trial;
+	FILE *stream;
+	size_t size;
+	char *line;
+
+	trial_need(trial,
+		   pmuraw_sequence_run(machine(), trial->cpu, 0, probe->ops, probe->count, NULL));
+
+	trial_forget_registers(trial);
+	stream = allocated(open_memstream(&line, &size));
+	for (const struct pmuraw_op *op = probe->ops; op < probe->ops + probe->count; op++) {
+		fputs(op == probe->ops ? "" : "; ", stream);
+		describe(stream, op);
+		if (op->code == PMURAW_OP_READ)
+			trial_register(trial, register_name(op->reg).text, op->value);
+	}
+	fclose(stream);
+	trial_reproduce(trial, "pmuraw regs -C %d '%s'", trial->cpu, line);
+	free(line);
+}
+
+int64_t count_of_loop(struct trial *trial, unsigned int n, uint64_t select)
+{
+	struct probe probe = { .trial = trial };
+	const uint64_t *count = probe_count(&probe, n, select, 0, PROBE_ROUNDS);
+
+	probe_run(&probe);
+	return (int64_t)*count;
+}

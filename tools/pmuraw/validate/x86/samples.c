@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "validate/x86/samples.h"
+
+#include <pmuraw-sample.h>
+
+#define LONGEST_RECORD 1024
+#define PS_BETWEEN_SAMPLES 50000000
+#define LEAST_PERIOD 20000
+#define QUICK_PERIOD 6000
+
+uint64_t unhurried_period(const struct trial *trial)
+{
+	uint64_t period = PS_BETWEEN_SAMPLES / trial->ps_per_instruction;
+
+	return trial_size(trial, period > LEAST_PERIOD ? period : LEAST_PERIOD, QUICK_PERIOD);
+}
+
+static void close_sampler(void *sampler)
+{
+	pmuraw_sampler_close(sampler);
+}
+
+static struct pmuraw_sampler *open_here(struct trial *trial, const char *event, uint64_t period)
+{
+	struct pmuraw_events *events = trial_events(trial, "%s", event);
+	struct pmuraw_sampling sampling = { .size = sizeof(sampling), .period = period };
+	struct pmuraw_cpuset here = only_cpu(trial->cpu);
+	struct pmuraw_target self = { .size = sizeof(self),
+				      .backend = PMURAW_BACKEND_RAW,
+				      .cpus = &here,
+				      .threads = &(const pid_t){ 0 },
+				      .nr_threads = 1 };
+	struct pmuraw_sampler *sampler;
+
+	trial_need(trial,
+		   pmuraw_sampler_open(pmuraw_events_array(events), 1, &self, &sampling, &sampler));
+	trial_defer(trial, close_sampler, sampler);
+	return sampler;
+}
+
+static void copy_out(struct samples *samples, struct pmuraw_sampler *sampler)
+{
+	char *bytes = trial_allocate(samples->trial, MAX_SAMPLES, LONGEST_RECORD), *end = bytes;
+	const struct pmuraw_record *record;
+
+	while (pmuraw_sampler_next(sampler, &record) > 0) {
+		size_t size = record->hardware_size;
+
+		if (record->kind != PMURAW_RECORD_SAMPLE || samples->count == MAX_SAMPLES)
+			continue;
+		size = size < LONGEST_RECORD ? size : LONGEST_RECORD;
+		samples->at[samples->count++] =
+			(struct sample){ record->pc, record->capabilities, end, size };
+		if (size)
+			end = mempcpy(end, record->hardware, size);
+	}
+	if (end > bytes)
+		trial_keep(samples->trial, "bin", bytes, (size_t)(end - bytes));
+}
+
+struct samples *take_samples(struct trial *trial, const char *event, uint64_t period,
+			     void (*workload)(uint64_t rounds), uint64_t rounds)
+{
+	struct samples *samples = trial_allocate(trial, 1, sizeof(*samples));
+	struct pmuraw_sampler *sampler = open_here(trial, event, period);
+
+	samples->trial = trial;
+	samples->period = period;
+	samples->rounds = rounds;
+
+	/* So that its pages are there. */
+	workload(1);
+	trial_need(trial, pmuraw_sampler_start(sampler));
+	workload(rounds);
+	trial_need(trial, pmuraw_sampler_stop(sampler));
+
+	copy_out(samples, sampler);
+	samples->state = pmuraw_sampler_event(sampler, 0)->state;
+	samples->lost = pmuraw_sampler_event(sampler, 0)->lost;
+	trial_release(trial, sampler);
+	if (samples->state & (PMURAW_DISTURBED | PMURAW_LOST | PMURAW_KVM))
+		trial_skip(trial, "someone else took the counter meanwhile");
+	return samples;
+}
+
+/* Older PEBS adds one to the period. Neither that nor the period may be a whole number of rounds. */
+struct samples *sample_course(struct trial *trial, const char *event, uint64_t per_round,
+			      uint64_t wanted)
+{
+	uint64_t period = unhurried_period(trial) / COURSE_STEPS * per_round + 3;
+
+	return take_samples(trial, event, period, run_course, period * wanted / per_round);
+}
+
+void need_every_sample(const struct samples *samples)
+{
+	if (samples->lost || samples->state & PMURAW_THROTTLED)
+		trial_skip(samples->trial, "the module dropped or throttled samples");
+}
+
+void expect_few(struct trial *trial, size_t wrong, size_t of, const char *what)
+{
+	if (!of)
+		trial_skip(trial, "no sample fell on the instructions that it needs");
+	expect_between(trial, (int64_t)wrong, 0, (int64_t)of / 50, "%s, of %zu", what, of);
+}
+
+/* Event 0xd0 has meant them since Sandy Bridge and Goldmont. */
+bool has_retired_memory_events(struct trial *trial)
+{
+	static const char *const without[] = { "core2", "nehalem", "westmere", "bonnell",
+					       "silvermont" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(without); i++)
+		if (!strcmp(x86_of(trial)->core->name, without[i]))
+			return false;
+	return true;
+}
