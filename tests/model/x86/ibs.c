@@ -64,11 +64,6 @@
 enum { OP_RIP, OP_DATA, OP_DATA2, OP_DATA3, OP_LINEAR, OP_PHYSICAL, OP_TARGET };
 enum { FETCH_LINEAR, FETCH_PHYSICAL, FETCH_EXTENSION };
 
-static u32 capabilities(const struct vcpu *cpu)
-{
-	return processor_id(cpu, 0x8000001b, 0, EAX);
-}
-
 static u32 op_period(u64 control)
 {
 	return (control & MAX_COUNT) << 4 | (control & OP_MAX_COUNT_HIGH);
@@ -109,7 +104,7 @@ u64 ibs_distance(const struct vcpu *cpu)
 static void describe_access(struct vcpu *cpu, const struct instruction *known, u64 *data)
 {
 	enum level level = known->kinds & BIT(LOAD) ? event_level(known->luck) : IN_L1;
-	u64 shared_cache = capabilities(cpu) & HAS_ZEN4_EXTENSIONS ? 1 : 2;
+	u64 shared_cache = cpu->ibs_capabilities & HAS_ZEN4_EXTENSIONS ? 1 : 2;
 
 	if (!faulty(FAULT_IBS_STALE_ADDRESS) || !(known->kinds & BIT(STORE)))
 		data[OP_LINEAR] = known->address;
@@ -184,7 +179,7 @@ static void tag_fetch(struct vcpu *cpu, const struct instruction *known)
 	if (memory_find(known->ip, false, &fetch->data[FETCH_PHYSICAL]))
 		results |= FETCH_PHYSICAL_VALID;
 	results |= (level >= IN_L2 ? FETCH_CACHE_MISS : 0) | (level >= IN_L3 ? FETCH_L2_MISS : 0);
-	if (level == IN_MEMORY && capabilities(cpu) & HAS_ZEN4_EXTENSIONS)
+	if (level == IN_MEMORY && cpu->ibs_capabilities & HAS_ZEN4_EXTENSIONS)
 		results |= FETCH_L3_MISS;
 	if (faulty(FAULT_IBS_FETCH_ABORTS))
 		results &= ~FETCH_COMPLETE;
@@ -233,9 +228,9 @@ static bool access_op_control(struct vcpu *cpu, u64 *value, bool write)
 	if (!write)
 		return access_read_only(op->control | FIELD_PREP(OP_COUNT, op->count), value,
 					false);
-	if (capabilities(cpu) & HAS_ZEN4_EXTENSIONS)
+	if (cpu->ibs_capabilities & HAS_ZEN4_EXTENSIONS)
 		bits |= OP_L3_MISS_ONLY;
-	if (capabilities(cpu) & HAS_LATENCY_FILTER)
+	if (cpu->ibs_capabilities & HAS_LATENCY_FILTER)
 		bits |= OP_LATENCY_THRESHOLD | OP_LATENCY_FILTER;
 	if (*value & ~bits)
 		return false;
@@ -251,7 +246,7 @@ static bool access_op_control(struct vcpu *cpu, u64 *value, bool write)
 static bool access_fetch_control(struct vcpu *cpu, u64 *value, bool write)
 {
 	struct sampler *fetch = &cpu->regs.fetch;
-	u64 bits = GENMASK_ULL(capabilities(cpu) & HAS_ZEN4_EXTENSIONS ? 61 : 58, 0);
+	u64 bits = GENMASK_ULL(cpu->ibs_capabilities & HAS_ZEN4_EXTENSIONS ? 61 : 58, 0);
 
 	if (!write)
 		return access_read_only(fetch->control | FIELD_PREP(FETCH_COUNT, fetch->count >> 4),
@@ -273,7 +268,7 @@ bool ibs_access(struct vcpu *cpu, u32 msr, u64 *value, bool write)
 {
 	struct registers *regs = &cpu->regs;
 
-	if (!capabilities(cpu))
+	if (!cpu->ibs_capabilities)
 		return false;
 
 	switch (msr) {
@@ -291,7 +286,7 @@ bool ibs_access(struct vcpu *cpu, u32 msr, u64 *value, bool write)
 	case BP_IBSTGT_RIP:
 		return access_bits(&regs->op.data[OP_TARGET], value, write, ~0ULL);
 	case IC_IBS_EXTD_CTL:
-		return capabilities(cpu) & HAS_FETCH_EXTENSION &&
+		return cpu->ibs_capabilities & HAS_FETCH_EXTENSION &&
 		       access_read_only(regs->fetch.data[FETCH_EXTENSION], value, write);
 	default:
 		return false;
@@ -303,6 +298,7 @@ void ibs_power_on(struct vcpu *cpu)
 {
 	unsigned int i;
 
+	cpu->ibs_capabilities = processor_id(cpu, 0x8000001b, 0, EAX);
 	for (i = 0; i < ARRAY_SIZE(cpu->regs.extended_lvt); i++)
 		cpu->regs.extended_lvt[i] = LVT_MASKED;
 	if (stage.ibs_routed)

@@ -148,8 +148,7 @@ static bool access_counter(struct vcpu *cpu, u32 msr, u64 *value, bool write)
 
 	if (in_row(cpu, msr, IA32_PERFEVTSEL0, 1, 0, &n) ||
 	    in_row(cpu, msr, IA32_PMC_GP0_CTR + 1, 4, 0, &n))
-		return access_bits(&cpu->regs.counters[n].select, value, write,
-				   write ? select_bits(cpu) : 0);
+		return access_bits(&cpu->regs.counters[n].select, value, write, cpu->select_bits);
 	if (in_row(cpu, msr, IA32_PMC0, 1, 0, &n)) {
 		if (write)
 			*value = faulty(FAULT_NO_SIGN_EXTENSION) ? (u32)*value :
@@ -217,8 +216,7 @@ static bool access_pmu(struct vcpu *cpu, u32 msr, u64 *value, bool write)
 
 	switch (msr) {
 	case IA32_FIXED_CTR_CTRL:
-		return access_bits(&regs->fixed_control, value, write,
-				   write ? fixed_control_bits(cpu) : 0);
+		return access_bits(&regs->fixed_control, value, write, cpu->fixed_control_bits);
 	case IA32_PERF_GLOBAL_STATUS:
 		return access_read_only(regs->global_status, value, write);
 	case IA32_PERF_GLOBAL_CTRL:
@@ -282,6 +280,8 @@ void intel_power_on(struct vcpu *cpu)
 		fixed = 0xf;
 	}
 	cpu->present = general | fixed << FIXED0;
+	cpu->select_bits = select_bits(cpu);
+	cpu->fixed_control_bits = fixed_control_bits(cpu);
 	cpu->regs.global_control = general;
 	pebs_power_on(cpu);
 }

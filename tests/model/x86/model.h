@@ -187,6 +187,8 @@ struct vcpu {
 	const struct core *core;
 	u64 present, pebs_capable; /* counters */
 	unsigned int version; /* Intel's perfmon version, or 1 or 2 for AMD's */
+	u64 select_bits, fixed_control_bits; /* that may be set */
+	u32 ibs_capabilities;
 	struct registers regs;
 	u64 running; /* the counters that are enabled */
 	u64 nmi_in; /* instructions until the NMI that is on its way, or NEVER */
