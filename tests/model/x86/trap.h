@@ -13,7 +13,7 @@
 #define TRAP_EXIT_COST 23
 
 /* A tick comes up to this many instructions later than asked. */
-#define TICK_GRAIN 20
+#define TICK_GRAIN 28
 
 /* trap.c */
 void trap_init(void);

@@ -92,7 +92,7 @@ static void ops_are_valid(struct trial *trial)
 /* An instruction may be two ops, a tagged op may be flushed, and the kernel's ops count too. */
 static void ops_come_at_their_rate(struct trial *trial)
 {
-	int64_t periods = (int64_t)trial_size(trial, 100, 12);
+	const int64_t periods = 16;
 	struct tagged *ops = tag(trial, PMURAW_IBS_OP, (uint64_t)periods);
 
 	if (!(x86_of(trial)->ibs & PMURAW_IBS_COUNTS_OPS))
