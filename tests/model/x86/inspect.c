@@ -38,10 +38,13 @@ struct snapshot {
 	u64 values[CONTROLS];
 };
 
+enum action { PEEK, POKE, ATTEMPT };
+
 struct request {
+	enum action action;
 	u32 msr;
 	u64 value;
-	bool write, done;
+	bool done;
 };
 
 /*
@@ -51,6 +54,7 @@ struct request {
 static DEFINE_PER_CPU(struct snapshot, at_power_on);
 static DEFINE_PER_CPU(struct snapshot, after_others);
 static u64 peeked;
+static const char *objection;
 
 static void take(struct vcpu *cpu, struct snapshot *snapshot)
 {
@@ -157,17 +161,21 @@ static void serve_here(void *argument)
 	unsigned long flags;
 	struct vcpu *cpu = model_enter(&flags);
 
-	if (cpu->hooked && request->write)
+	if (cpu->hooked && request->action == POKE)
 		request->done = inspect_write(cpu, request->msr, request->value);
 	else if (cpu->hooked)
-		request->done = model_access(cpu, request->msr, &request->value, false);
+		request->done = model_access(cpu, request->msr, &request->value,
+					     request->action == ATTEMPT);
+	if (request->action == ATTEMPT)
+		objection = model_forgive();
 	model_leave(cpu, flags);
 }
 
 /* "CPU:MSR", and for a write ":VALUE". */
-static int serve(const char *text, bool write)
+static int serve(const char *text, enum action action)
 {
-	struct request request = { .write = write };
+	struct request request = { .action = action };
+	bool write = action != PEEK;
 	char copy[64], *rest = copy;
 	const char *cpu, *msr;
 	unsigned int number;
@@ -188,12 +196,22 @@ static int serve(const char *text, bool write)
 
 static int set_poke(const char *text, const struct kernel_param *param)
 {
-	return serve(text, true);
+	return serve(text, POKE);
+}
+
+static int set_attempt(const char *text, const struct kernel_param *param)
+{
+	return serve(text, ATTEMPT);
+}
+
+static int get_attempt(char *text, const struct kernel_param *param)
+{
+	return sprintf(text, "%s\n", objection ?: "");
 }
 
 static int set_peek(const char *text, const struct kernel_param *param)
 {
-	return serve(text, false);
+	return serve(text, PEEK);
 }
 
 static int get_peek(char *text, const struct kernel_param *param)
@@ -212,11 +230,14 @@ static int set_nothing(const char *text, const struct kernel_param *param)
 }
 
 static const struct kernel_param_ops poke_ops = { .set = set_poke };
+static const struct kernel_param_ops attempt_ops = { .set = set_attempt, .get = get_attempt };
 static const struct kernel_param_ops peek_ops = { .set = set_peek, .get = get_peek };
 static const struct kernel_param_ops changed_ops = { .set = set_nothing, .get = get_changed };
 
 module_param_cb(poke, &poke_ops, NULL, 0200);
 MODULE_PARM_DESC(poke, "CPU:MSR:VALUE writes an MSR behind the driver's back");
+module_param_cb(attempt, &attempt_ops, NULL, 0600);
+MODULE_PARM_DESC(attempt, "The same as the driver's own write; this then shows the rule it broke");
 module_param_cb(peek, &peek_ops, NULL, 0600);
 MODULE_PARM_DESC(peek, "CPU:MSR reads an MSR, whose value this then shows");
 module_param_cb(changed, &changed_ops, NULL, 0400);

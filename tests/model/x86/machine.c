@@ -30,7 +30,13 @@ void model_violation(const char *what, u64 value)
 	broken_rule = what;
 }
 
-void model_report_violation(void)
+/* Returns the rule that was broken, or NULL, in place of a warning. */
+const char *model_forgive(void)
+{
+	return xchg(&broken_rule, NULL);
+}
+
+static void report_violation(void)
 {
 	WARN_ONCE(broken_rule, pr_fmt("%s %#llx\n"), broken_rule, broken_by);
 }
@@ -99,7 +105,7 @@ static bool access(u32 msr, u64 *value, bool write)
 	bool done = model_access(cpu, msr, value, write);
 
 	model_leave(cpu, flags);
-	model_report_violation();
+	report_violation();
 	return done;
 }
 
@@ -171,7 +177,7 @@ u32 pmuraw_hw_apic_read(u32 offset)
 	u32 value = reg ? *reg : 0;
 
 	model_leave(cpu, flags);
-	model_report_violation();
+	report_violation();
 	return value;
 }
 
@@ -186,7 +192,7 @@ void pmuraw_hw_apic_write(u32 offset, u32 value)
 	else if (lvt)
 		*lvt = value & LVT_BITS;
 	model_leave(cpu, flags);
-	model_report_violation();
+	report_violation();
 }
 
 int pmuraw_hw_request_nmi(nmi_handler_t handler)
@@ -241,5 +247,5 @@ void pmuraw_hw_exit(void)
 	holders_exit();
 	power_exit();
 	unregister_nmi_handler(NMI_UNKNOWN, "pmuraw-model");
-	model_report_violation();
+	report_violation();
 }

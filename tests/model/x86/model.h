@@ -280,7 +280,7 @@ void model_leave(struct vcpu *cpu, unsigned long flags);
 bool model_access(struct vcpu *cpu, u32 msr, u64 *value, bool write);
 bool model_rdpmc(struct vcpu *cpu, u32 selector, u64 *value);
 void model_violation(const char *what, u64 value);
-void model_report_violation(void);
+const char *model_forgive(void);
 
 /* power.c */
 int power_init(void);

@@ -78,8 +78,14 @@ struct samples *take_samples(struct trial *trial, const char *event, uint64_t pe
 	samples->state = pmuraw_sampler_event(sampler, 0)->state;
 	samples->lost = pmuraw_sampler_event(sampler, 0)->lost;
 	trial_release(trial, sampler);
-	if (samples->state & (PMURAW_DISTURBED | PMURAW_LOST | PMURAW_KVM))
+	if (samples->state & (PMURAW_LOST | PMURAW_KVM) ||
+	    (samples->state & (PMURAW_DISTURBED | PMURAW_GAP)) == PMURAW_DISTURBED)
 		trial_skip(trial, "someone else took the counter meanwhile");
+	if (samples->state & PMURAW_GAP && !samples->count) {
+		trial_cause(trial, "PEBS records are malformed");
+		trial_fail(trial, "no record of %s has the right size and names its counter",
+			   event);
+	}
 	return samples;
 }
 
