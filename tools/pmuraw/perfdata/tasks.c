@@ -17,6 +17,7 @@ void init_tasks(struct reader *reader)
 	reader->running = HASHTABLE(struct task_entry, task);
 }
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it does not follow the count of users */
 static void leave_space(struct reader *reader, struct task *task)
 {
 	struct space *space = task->space;
@@ -57,6 +58,8 @@ static void share_space(struct reader *reader, struct task *task, struct task *w
 	leave_space(reader, task);
 	task->space = space;
 }
+
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
 
 static void forget_name(struct reader *reader, struct task *task)
 {
