@@ -111,7 +111,7 @@ static int64_t count_around(struct trial *trial, enum sample_event number, struc
 	trial_need(trial, pmuraw_session_read(session));
 
 	count = pmuraw_session_count(session, 0, PMURAW_ALL_CPUS);
-	if (count->state & (PMURAW_INEXACT | PMURAW_NO_VALUE))
+	if (count->state & PMURAW_INEXACT)
 		trial_skip(trial, "the count of %s is marked '%s'", event,
 			   state_name(count->state));
 	if (result->flags & PMURAW_AUX_TRUNCATED)
