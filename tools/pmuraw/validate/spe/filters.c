@@ -89,7 +89,7 @@ static void check_latency(struct trial *trial)
 	expect_sampled(trial, &all, all.count, "any operation");
 	for (size_t i = 0; i < all.count; i++)
 		latencies[i] = all.records[i].total_latency;
-	threshold = percentile(latencies, all.count, 70);
+	threshold = percentile(latencies, all.count, 85);
 	threshold += threshold == latencies[0];
 	filter.latency = threshold < 0xfff ? (unsigned int)threshold : 0xfff;
 	judge_filter(trial, &filter, &all);
@@ -142,33 +142,34 @@ static void check_level_field(struct trial *trial)
 
 const struct check spe_filter_checks[] = {
 	{ "spe.filter.load", "The load filter keeps loads, and nothing else",
-	  "Arm ARM, PMSFCR_EL1.LD", 0, check_filter, FILTER(mixed_job, .ops = PMURAW_SPE_OP_LOAD) },
+	  "Arm ARM, PMSFCR_EL1.LD", RUNS_ALONE, check_filter,
+	  FILTER(mixed_job, .ops = PMURAW_SPE_OP_LOAD) },
 	{ "spe.filter.store", "The store filter keeps stores, and nothing else",
-	  "Arm ARM, PMSFCR_EL1.ST", 0, check_filter,
+	  "Arm ARM, PMSFCR_EL1.ST", RUNS_ALONE, check_filter,
 	  FILTER(mixed_job, .ops = PMURAW_SPE_OP_STORE) },
 	{ "spe.filter.branch", "The branch filter keeps branches, and nothing else",
-	  "Arm ARM, PMSFCR_EL1.B", 0, check_filter,
+	  "Arm ARM, PMSFCR_EL1.B", RUNS_ALONE, check_filter,
 	  FILTER(mixed_job, .ops = PMURAW_SPE_OP_BRANCH) },
 	{ "spe.filter.types", "Several type filters keep what any of them names",
-	  "Arm ARM, PMSFCR_EL1.FT", 0, check_filter,
+	  "Arm ARM, PMSFCR_EL1.FT", RUNS_ALONE, check_filter,
 	  FILTER(mixed_job, .ops = MEMORY | PMURAW_SPE_OP_BRANCH) },
 	{ "spe.filter.event", "The event filter keeps operations that have all of its events",
-	  "Arm ARM, PMSEVFR_EL1", 0, check_filter,
+	  "Arm ARM, PMSEVFR_EL1", RUNS_ALONE, check_filter,
 	  FILTER(coin_job, .events = EVENT_BIT(RETIRED) | EVENT_BIT(MISPREDICTED)) },
 	{ "spe.filter.inverted", "The inverted event filter drops operations that have its event",
-	  "Arm ARM, PMSNEVFR_EL1", 0, check_filter,
+	  "Arm ARM, PMSNEVFR_EL1", RUNS_ALONE, check_filter,
 	  FILTER(coin_job, .inverted = EVENT_BIT(MISPREDICTED)) },
 	{ "spe.filter.latency",
 	  "The latency filter keeps operations that take at least its minimum",
-	  "Arm ARM, PMSLATFR_EL1", 0, check_latency, FILTER(.job = missing_job) },
+	  "Arm ARM, PMSLATFR_EL1", RUNS_ALONE, check_latency, FILTER(.job = missing_job) },
 	{ "spe.filter.combined", "Filters of different kinds must all be passed",
-	  RULE("filtering sample records"), 0, check_latency,
+	  RULE("filtering sample records"), RUNS_ALONE, check_latency,
 	  FILTER(mixed_job, .ops = MEMORY, .events = EVENT_BIT(RETIRED)) },
 	{ "spe.level.user", "Sampling user space records nothing of the kernel",
-	  "Arm ARM, PMSCR_EL1.E1SPE", 0, check_one_level, "u" },
+	  "Arm ARM, PMSCR_EL1.E1SPE", RUNS_ALONE, check_one_level, "u" },
 	{ "spe.level.kernel", "Sampling the kernel records nothing of user space",
-	  "Arm ARM, PMSCR_EL1.E0SPE", 0, check_one_level, "k" },
+	  "Arm ARM, PMSCR_EL1.E0SPE", RUNS_ALONE, check_one_level, "k" },
 	{ "spe.level.recorded", "A record has the exception level that its instruction ran at",
-	  RULE("Address packet, EL"), 0, check_level_field, NULL },
+	  RULE("Address packet, EL"), RUNS_ALONE, check_level_field, NULL },
 	{ 0 },
 };
