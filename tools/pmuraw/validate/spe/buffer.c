@@ -94,7 +94,12 @@ static void close_session(void *session)
 static int64_t count_around(struct trial *trial, enum sample_event number, struct request request,
 			    struct capture *result)
 {
-	struct pmuraw_target target = { .size = sizeof(target), .backend = trial->backend };
+	struct pmuraw_cpuset here = only_cpu(trial->cpu);
+	struct pmuraw_target target = { .size = sizeof(target),
+					.backend = trial->backend,
+					.cpus = &here,
+					.threads = &(pid_t){ gettid() },
+					.nr_threads = 1 };
 	const char *event = event_names[number];
 	const struct pmuraw_count *count;
 	struct pmuraw_session *session;
