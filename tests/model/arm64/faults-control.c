@@ -11,7 +11,7 @@
 #define RARE_INCREMENT 1000
 #define RARE_OVERFLOW 17
 
-enum { ENABLES, MASKS, FLAGS, NR_PAIRS };
+enum { COUNTING, MASKS, FLAGS, NR_PAIRS };
 
 struct controls {
 	/* By pair: bits that read as one and do nothing, and bits that read as zero and act. */
@@ -26,7 +26,7 @@ static DEFINE_PER_CPU(struct controls, all_controls);
 static int pair_of(u32 reg)
 {
 	if (reg == PMCNTENSET || reg == PMCNTENCLR)
-		return ENABLES;
+		return COUNTING;
 	if (reg == PMINTENSET || reg == PMINTENCLR)
 		return MASKS;
 	return reg == PMOVSSET || reg == PMOVSCLR ? FLAGS : -1;
@@ -151,7 +151,7 @@ static void set_bits(struct controls *controls, u32 reg, u32 value)
 		pmu_write(clearing[pair], ~value);
 	if (model_fault == FAULT_ABSENT_BITS_STICK)
 		controls->shown[pair] |= value & ~present;
-	if (pair == ENABLES && model_fault == FAULT_ENABLE_UNMASKS)
+	if (pair == COUNTING && model_fault == FAULT_ENABLE_UNMASKS)
 		pmu_write(PMINTENSET, value);
 
 	if (pair == MASKS && interrupt_is_cut())
@@ -170,7 +170,7 @@ static void clear_bits(struct controls *controls, u32 reg, u32 value)
 	if (pair == FLAGS && model_fault == FAULT_STUCK_OVERFLOW && pmu_running())
 		value = 0;
 
-	if (pair == ENABLES && model_fault == FAULT_DISABLE_IGNORED)
+	if (pair == COUNTING && model_fault == FAULT_DISABLE_IGNORED)
 		controls->hidden[pair] |= value;
 	else
 		pmu_write(reg, value);

@@ -39,7 +39,7 @@ check_board_options() {
 apply_overlays() {
 	local source
 
-	quietly "${QEMU[@]}" "${qemu[@]}" -machine "dumpdtb=$work/guest.dtb"
+	quietly "${EMULATE[@]}" "${qemu[@]}" -machine "dumpdtb=$work/guest.dtb"
 	for source in "${overlays[@]}"; do
 		mv "$work/guest.dtb" "$work/base.dtb"
 		quietly dtc -@ -I dts -O dtb -o "$work/overlay.dtbo" "$source"

@@ -15,11 +15,11 @@ fetch_qemu() {
 	apt_close
 }
 
-# find_qemu VERSION|'': sets QEMU to the command that starts it.
+# find_qemu VERSION|'': sets EMULATE to the command that starts it.
 find_qemu() {
 	local dir=$CACHE/qemu-$1-$GUEST_ARCH triplet loader
 
-	QEMU=("$EMULATOR")
+	EMULATE=("$EMULATOR")
 	[ -n "$1" ] || return 0
 	[ "$1" = 10 ] || die "the lab can fetch QEMU 10, not '$1'; drop --qemu for the system's"
 	cached "$dir" fetch_qemu
@@ -27,8 +27,8 @@ find_qemu() {
 	# Its C library must come with its own loader, whatever the system's is.
 	triplet=$(uname -m)-linux-gnu
 	loader=("$dir/lib/$triplet"/ld-linux*)
-	QEMU=("${loader[0]}" --library-path "$dir/lib/$triplet:$dir/usr/lib/$triplet"
+	EMULATE=("${loader[0]}" --library-path "$dir/lib/$triplet:$dir/usr/lib/$triplet"
 		"$dir/usr/bin/$EMULATOR" -L "$dir/usr/share/qemu" -L "$dir/usr/share/seabios")
-	[[ $("${QEMU[@]}" --version) == *"version $1."* ]] ||
+	[[ $("${EMULATE[@]}" --version) == *"version $1."* ]] ||
 		die "bookworm-backports no longer has QEMU $1; drop --qemu for the system's"
 }
