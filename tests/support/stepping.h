@@ -18,6 +18,7 @@
 
 #ifdef __aarch64__
 #define PC_OF(regs) ((regs).pc)
+#define IS_TRAP(code) (((code)&0xffe0001f) == 0xd4200000)
 
 static unsigned int classify(uint64_t code, uint64_t *length)
 {
@@ -37,6 +38,7 @@ static unsigned int classify(uint64_t code, uint64_t *length)
 }
 #else
 #define PC_OF(regs) ((regs).rip)
+#define IS_TRAP(code) (((code)&0xffff) == 0x0b0f)
 
 /* @length matters only for branches, where it tells one that was not taken. */
 static unsigned int classify(uint64_t code, uint64_t *length)
@@ -88,15 +90,18 @@ static void step_through(void (*run)(uint64_t, void *), uint64_t rounds, void *m
 
 	assert_int_equal(waitpid(child, &status, 0), child);
 	for (uint64_t pc = pc_of(child), next, length;; pc = next) {
-		unsigned int has =
-			classify((uint64_t)ptrace(PTRACE_PEEKTEXT, child, pc, 0), &length);
+		uint64_t code = (uint64_t)ptrace(PTRACE_PEEKTEXT, child, pc, 0);
+		unsigned int has = classify(code, &length);
 
+		if (IS_TRAP(code))
+			break;
 		assert_int_equal(ptrace(PTRACE_SINGLESTEP, child, 0, 0), 0);
 		assert_int_equal(waitpid(child, &status, 0), child);
-		assert_true(WIFSTOPPED(status));
+		assert_true(WIFSTOPPED(status) && WSTOPSIG(status) == SIGTRAP);
 		next = pc_of(child);
+		/* The step over a system call may be reported twice. */
 		if (next == pc)
-			break;
+			continue;
 		has |= HAS(Q_INSTRUCTIONS);
 		has |= has & HAS(Q_BRANCHES) && next != pc + length ? HAS(Q_TAKEN) : 0;
 		for (int quantity = 0; quantity < NR_QUANTITIES; quantity++)
