@@ -154,6 +154,10 @@ void pmuraw_counter_fold(struct pmuraw_claim *claim, struct pmuraw_counter *coun
 		return;
 	}
 
+	/* What it counted between its overflow and the record went with the reload. */
+	if (reloaded && sign_extend64(counter->last, width_of(pmu, index) - 1) > 0)
+		events = max_t(s64, events, 0);
+
 	if (events < 0) {
 		/* Someone has written to it; or PEBS has, and left no record. */
 		pmuraw_counter_mark(claim, counter,
