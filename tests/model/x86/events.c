@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * What each event number counts, and on which counters. An instruction takes one
- * cycle. There are no caches: its luck says where a load finds its data. Events
- * that are not listed count nothing.
+ * cycle. Events that are not listed count nothing.
  */
 #include "model.h"
 
@@ -18,6 +17,26 @@
 #define NOTHING ((struct event){})
 
 #define SLOTS_PER_CYCLE 4
+#define LINE_BYTES 64
+
+/* A two-bit counter for each conditional branch, and a direct-mapped cache of 32 KiB. */
+void event_learn(struct history *history, struct instruction *instruction)
+{
+	u8 *leaning = &history->leanings[instruction->ip % ARRAY_SIZE(history->leanings)];
+	u32 line = instruction->address / LINE_BYTES;
+	u32 *held = &history->lines[line % ARRAY_SIZE(history->lines)];
+	bool taken = instruction->kinds & BIT(TAKEN);
+
+	if (instruction->untaken_ip) {
+		if (taken != (*leaning >= 2))
+			instruction->kinds |= BIT(MISPREDICTED);
+		*leaning = clamp(*leaning + (taken ? 1 : -1), 0, 3);
+	}
+	if (instruction->kinds & (BIT(LOAD) | BIT(STORE)) && *held != line) {
+		instruction->kinds |= BIT(REFILL);
+		*held = line;
+	}
+}
 
 enum level event_level(unsigned int luck)
 {
@@ -165,7 +184,11 @@ struct event event_of_intel(const struct vcpu *cpu, unsigned int n, u16 code)
 		return EACH(TAKEN);
 	case 0x00c5:
 	case 0x04c5:
-		return SOME(BRANCH, 0, LUCK_MISPREDICT);
+		return EACH(MISPREDICTED);
+	case 0x0151:
+		return is_atom(cpu) ? NOTHING : EACH(REFILL);
+	case 0xe124:
+		return cpu->core->design >= GOLDEN_COVE && !is_atom(cpu) ? EACH(REFILL) : NOTHING;
 	case 0x4f2e:
 		return SOME(LOAD, 0, PAST_L2);
 	case 0x412e:
@@ -199,15 +222,17 @@ struct event event_of_amd(const struct vcpu *cpu, u16 event, u8 umask)
 	case 0x0c2:
 		return EACH(BRANCH);
 	case 0x0c3:
-		return SOME(BRANCH, 0, LUCK_MISPREDICT);
+		return EACH(MISPREDICTED);
 	case 0x0c4:
 		return EACH(TAKEN);
 	case 0x029:
 		return umask == 1 ? EACH(LOAD) : umask == 2 ? EACH(STORE) : NOTHING;
+	case 0x040:
+		return EACH(LOAD);
 	case 0x060:
-		return umask ? SOME(LOAD, 0, PAST_L1) : NOTHING;
+		return umask ? EACH(REFILL) : NOTHING;
 	case 0x064:
-		return umask & 8 ? SOME(LOAD, 0, PAST_L2) : NOTHING;
+		return umask & 8 ? SOME(REFILL, 0, LUCK / 4) : NOTHING;
 	default:
 		return NOTHING;
 	}

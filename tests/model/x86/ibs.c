@@ -154,7 +154,7 @@ static void tag_op(struct vcpu *cpu, const struct instruction *known)
 	if (known->kinds & BIT(BRANCH)) {
 		data[OP_DATA] |= DATA_BRANCH | (known->returns ? DATA_RETURN : 0) |
 				 (known->kinds & BIT(TAKEN) ? DATA_TAKEN : 0) |
-				 (known->luck < LUCK_MISPREDICT ? DATA_MISPREDICTED : 0);
+				 (known->kinds & BIT(MISPREDICTED) ? DATA_MISPREDICTED : 0);
 		data[OP_TARGET] = known->next_ip;
 	}
 	if (known->kinds & (BIT(LOAD) | BIT(STORE)))

@@ -97,11 +97,10 @@ struct frame {
 enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R11 = 11 };
 
 /* What an instruction can be. Each is ANY, and may be others too. */
-enum kind { ANY, BRANCH, TAKEN, LOAD, STORE, KINDS };
+enum kind { ANY, BRANCH, TAKEN, MISPREDICTED, LOAD, STORE, REFILL, KINDS };
 
-/* An instruction's luck is random, and decides whether it misses or mispredicts. */
+/* An instruction's luck is random, and decides how long its load takes. */
 #define LUCK 256
-#define LUCK_MISPREDICT 8
 
 enum level { IN_L1, IN_L2, IN_L3, IN_MEMORY, LEVELS };
 
@@ -177,6 +176,12 @@ struct pace {
 	bool stepping;
 };
 
+/* What stepped instructions have taught the branch predictor and the first cache. */
+struct history {
+	u8 leanings[1024];
+	u32 lines[512];
+};
+
 struct tick {
 	u64 deadline, crowded_until, armed_at, lead;
 	bool enabled, periodic;
@@ -193,6 +198,7 @@ struct vcpu {
 	u64 running; /* the counters that are enabled */
 	u64 nmi_in; /* instructions until the NMI that is on its way, or NEVER */
 	struct pace pace;
+	struct history history;
 	struct tick tick;
 	u64 resumed, gap_start, gap_end; /* by the TSC */
 	s64 owed;
@@ -321,6 +327,7 @@ void pace_plan(struct vcpu *cpu, const struct frame *user);
 u32 pace_share(const struct vcpu *cpu, enum kind kind, bool user);
 
 /* events.c */
+void event_learn(struct history *history, struct instruction *instruction);
 enum level event_level(unsigned int luck);
 unsigned int event_latency(unsigned int luck);
 struct event event_of_intel(const struct vcpu *cpu, unsigned int n, u16 code);

@@ -16,10 +16,8 @@
 
 /* The kernel is never stepped. */
 static const u32 kernel_share[KINDS] = {
-	[BRANCH] = WHOLE / 6,
-	[TAKEN] = WHOLE / 10,
-	[LOAD] = WHOLE / 4,
-	[STORE] = WHOLE / 8,
+	[BRANCH] = WHOLE / 6,	[TAKEN] = WHOLE / 10, [MISPREDICTED] = WHOLE / 200,
+	[REFILL] = WHOLE / 100, [LOAD] = WHOLE / 4,   [STORE] = WHOLE / 8,
 };
 
 u32 pace_share(const struct vcpu *cpu, enum kind kind, bool user)
@@ -80,6 +78,7 @@ void pace_stepped(struct vcpu *cpu, const struct frame *frame)
 	struct span span = { .user = true, .length = 1, .known = &pace->next };
 
 	decode_after(frame, &pace->next);
+	event_learn(&cpu->history, &pace->next);
 	pace->next.luck = model_random(cpu) % LUCK;
 	if (!pace->until_burst || pace->exact_left)
 		tally(pace, &pace->next);

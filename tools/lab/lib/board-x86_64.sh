@@ -38,7 +38,7 @@ add_model() {
 check_board_options() {
 	[ "$el2" = off ] || die "--el2 is for arm64; drop it"
 	[ -z "$overlay" ] || die "a PC has no device tree; drop --overlay"
-	[[ $fault != ibs-* && $fault != amd-* ]] || model=${model:-zen4}
+	[[ $fault != ibs-* ]] || model=${model:-zen4}
 	[ -z "$fault" ] || model=${model:-sapphirerapids}
 	[ -z "$model" ] || add_model
 	cpu=${cpu:-qemu64}
