@@ -210,7 +210,12 @@ static int check_and_run(struct sequence *sequence, struct pmuraw_ioc_error *err
 	err = check_form(sequence, error);
 	if (err)
 		return err;
-	if (!sequence->writes || !mode || !mode->exclude_others)
+	if (!mode || !mode->exclude_others)
+		return run_if_allowed(sequence, error);
+
+	/* Stopping the PMU would need it to ourselves, which mere reading should not. */
+	sequence->live = !sequence->writes;
+	if (sequence->live)
 		return run_if_allowed(sequence, error);
 
 	error->item = -1;

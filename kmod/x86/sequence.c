@@ -167,9 +167,6 @@ void pmuraw_arch_sequence_begin(struct pmuraw_cpu *cpu, bool writes)
 {
 	struct x86_pmu *pmu = pmu_of(cpu);
 
-	if (!writes)
-		return;
-
 	pmuraw_claims_sleep(cpu, true);
 	pmu->before_sequence.lvt = pmuraw_hw_apic_read(LVT_COUNTERS);
 	pmuraw_lvt_write(pmu->before_sequence.lvt | LVT_MASKED);
@@ -180,9 +177,6 @@ void pmuraw_arch_sequence_begin(struct pmuraw_cpu *cpu, bool writes)
 void pmuraw_arch_sequence_end(struct pmuraw_cpu *cpu, bool writes)
 {
 	struct x86_pmu *pmu = pmu_of(cpu);
-
-	if (!writes)
-		return;
 
 	clear_selects(pmu);
 	pmuraw_restore_counters(pmu, &pmu->before_sequence, pmu->sequence_counters);

@@ -217,8 +217,9 @@ TEST(sample, a_frequency_finds_its_period)
 static __attribute__((noinline)) void call_deeply(int depth, uint64_t *caller)
 {
 	*caller = (uintptr_t)__builtin_return_address(0);
-	for (int i = 0; !depth && i < 50000; i++)
-		getppid();
+	/* A call with some depth: Linux 4.14 enters a short one straight from assembly. */
+	for (int i = 0; !depth && i < 5000; i++)
+		assert_int_equal(access("/bin/sh", F_OK), 0);
 	if (depth)
 		call_deeply(depth - 1, caller);
 	__asm__ __volatile__("" : : : "memory");
