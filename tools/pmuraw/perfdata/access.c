@@ -108,7 +108,11 @@ void access_from_perf(struct access *access, uint64_t data_source)
 /* The architecture leaves the codes of sources to each core. These cores share theirs. */
 bool has_neoverse_sources(const char *cpuid)
 {
-	static const uint16_t parts[] = { 0xd0c, 0xd40, 0xd49, 0xd4f }; /* N1, V1, N2, V2 */
+	static const uint16_t parts[] = {
+		0xd0c, 0xd40, 0xd49, 0xd4f, /* Neoverse N1, V1, N2 and V2 */
+		0xd4b, 0xd4d, 0xd81, 0xd87, /* Cortex-A78C, A715, A720 and A725 */
+		0xd44, 0xd4c, 0xd4e, 0xd82, 0xd85, /* Cortex-X1, X1C, X3, X4 and X925 */
+	};
 	uint64_t midr;
 
 	if (!cpuid || !parse_u64(cpuid, &midr) || (midr >> 24 & 0xff) != IMPLEMENTER_ARM)

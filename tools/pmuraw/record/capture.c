@@ -79,6 +79,8 @@ static void sample(struct recording *rec)
 	       !watch->interrupted) {
 		check_for_hotplug(rec, ROUND_NS);
 		round_ns = take_round(rec, round_ns);
+		/* What has been written can be read even if we are killed. */
+		output_flush(rec->file);
 	}
 	watch->wake = -1;
 
