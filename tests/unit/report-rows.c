@@ -268,6 +268,32 @@ TEST(report, symfs_replaces_the_root)
 		"report_leaf");
 }
 
+TEST(report, a_stripped_file_has_its_symbols_beside_or_inside_it)
+{
+	const char *root = scratch_directory();
+
+	make_chains(false);
+	shell(0, "mkdir -p %s/stripped && cd %s/stripped && objcopy --strip-all /proc/%d/exe unit",
+	      root, root, getpid());
+	assert_string_equal(string_at(REPORT(0, "--symfs %s/stripped %s", root, recording()),
+				      "rows.0.symbol"),
+			    "[unknown]");
+
+	shell(0,
+	      "cd %s/stripped && objcopy --only-keep-debug -S -K report_leaf /proc/%d/exe unit.debug",
+	      root, getpid());
+	assert_string_equal(string_at(REPORT(0, "--symfs %s/stripped %s", root, recording()),
+				      "rows.0.symbol"),
+			    "report_leaf");
+
+	shell(0,
+	      "cd %s/stripped && xz -0 unit.debug && objcopy --add-section .gnu_debugdata=unit.debug.xz unit",
+	      root);
+	assert_string_equal(string_at(REPORT(0, "--symfs %s/stripped %s", root, recording()),
+				      "rows.0.symbol"),
+			    "report_leaf");
+}
+
 static void make_kernel_samples(const char *anchor, uint64_t ip)
 {
 	struct forged kernel = { .pid = -1, .kernel = true };

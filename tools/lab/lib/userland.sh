@@ -43,7 +43,7 @@ gather_development_files() {
 
 	mkdir "$1/include" "$1/lib"
 	cp -r "$usr"/include/{cmocka.h,gelf.h,jansson*.h,libelf.h,libmnl,perfmon,zconf.h,zlib.h} \
-		"$usr"/include/{dwarf.h,elfutils,fdt.h,libfdt*.h,libiberty,zstd*.h} "$1/include/"
+		"$usr"/include/{dwarf.h,elfutils,fdt.h,libfdt*.h,libiberty,lzma,lzma.h,zstd*.h} "$1/include/"
 	cp -L "$usr/lib/$TRIPLET"/lib{cmocka.so,mnl.so,mnl.so.0} \
 		"$usr/lib/$TRIPLET"/lib{bz2,dw,elf,fdt,iberty,jansson,lzma,pfm,z,zstd}.a "$1/lib/"
 }

@@ -208,6 +208,8 @@ void free_binary(struct binary *binary)
 	if (!binary)
 		return;
 	dwarf_end(binary->dwarf);
+	elf_end(binary->mini);
+	free(binary->mini_image);
 	elf_end(binary->debug);
 	elf_end(binary->elf);
 	free(binary->path);

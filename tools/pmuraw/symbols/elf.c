@@ -133,12 +133,14 @@ static void add_stubs(struct dso *dso, Elf *elf)
 
 uint64_t load_elf_symbols(struct dso *dso, const char *wanted)
 {
-	const struct binary *binary = dso->binary;
+	struct binary *binary = dso->binary;
 	uint64_t address = 0;
 
 	if (!load_first(dso, binary->elf, SHT_SYMTAB, wanted, &address) &&
-	    !load_first(dso, binary->debug, SHT_SYMTAB, wanted, &address))
+	    !load_first(dso, binary->debug, SHT_SYMTAB, wanted, &address)) {
 		load_first(dso, binary->elf, SHT_DYNSYM, wanted, &address);
+		load_first(dso, open_mini_debug(binary), SHT_SYMTAB, wanted, &address);
+	}
 	add_stubs(dso, binary->elf);
 	dso->symbols_from_binary = dso->symtab.count;
 	return address;

@@ -12,6 +12,8 @@
 struct binary {
 	char *path; /* NULL for the vDSO */
 	Elf *elf, *debug; /* the second is its separate debugging file, or NULL */
+	Elf *mini; /* the symbols that it has packed inside, or NULL */
+	char *mini_image;
 	Dwarf *dwarf;
 	bool dwarf_sought;
 };
@@ -40,6 +42,9 @@ struct binary_id id_of_elf(Elf *elf);
 void load_segments(struct dso *dso);
 /* Returns the address of the symbol @wanted, or 0. */
 uint64_t load_elf_symbols(struct dso *dso, const char *wanted);
+
+/* minidebug.c: sets binary->mini, and returns it. */
+Elf *open_mini_debug(struct binary *binary);
 
 /* kernel.c */
 void load_kernel(struct symbols *symbols, struct dso *dso);
