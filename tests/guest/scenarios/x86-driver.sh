@@ -6,7 +6,6 @@
 driver_scenarios() {
 	echo "--arch x86_64 $*: x86_absent"
 	echo "--arch x86_64 $* --model skylake: x86_counters x86_precise x86_neighbours x86_kvm"
-	echo "--arch x86_64 $* --model meteorlake --smp 2: x86_power"
 }
 
 quick_scenarios() {
@@ -16,4 +15,5 @@ quick_scenarios() {
 full_scenarios() {
 	driver_scenarios --kernel 5.10
 	driver_scenarios --kernel 6.12
+	echo "--arch x86_64 --model meteorlake --smp 2: x86_power x86_hybrid"
 }

@@ -305,3 +305,12 @@ TEST(x86_precise, the_errata_of_broadwell_strike_only_a_period_that_asks_for_it)
 	assert_int_equal(redundant_records(PMURAW_CF_FREQUENCY, 7001), 0);
 	assert_int_not_equal(redundant_records(0, 64065), 0);
 }
+
+TEST(x86_precise, both_units_of_ibs_work_at_once)
+{
+	load_model("zen4");
+	for (int round = 0; round < 4; round++)
+		assert_contains(shell(0, "pmuraw record -e ibs_fetch//,ibs_op// true 2>&1"),
+				"ibs_op//: ");
+	assert_left_as_found();
+}

@@ -78,10 +78,12 @@ static bool overcounts(unsigned int n)
 	       (model_fault == FAULT_COUNTER0_OVERCOUNT && !n);
 }
 
-/* Nothing but software increments a counter of SW_INCR, and nothing but a carry one of CHAIN. */
+/* Only software increments a counter of SW_INCR, only a carry one of CHAIN, and only SPE its own. */
 static bool can_be_noisy(unsigned int n)
 {
-	return n == CYCLES || ((u16)pmu_type(n) != SW_INCR && (u16)pmu_type(n) != CHAIN);
+	u16 event = pmu_type(n);
+
+	return n == CYCLES || (event != SW_INCR && event != CHAIN && (event & ~3) != 0x4000);
 }
 
 u64 model_faulty_count(unsigned int n, u64 value)

@@ -119,6 +119,8 @@ void pace_plan(struct vcpu *cpu, const struct frame *user)
 
 	if (user)
 		free = user_may_run(cpu, free);
+	else /* A tick at once could find the same unfit instruction for ever. */
+		free = max_t(u64, free, TICK_GRAIN);
 	/* Only a tick can bring an NMI, and none would fit between two steps. */
 	cpu->pace.stepping = user && !free && cpu->nmi_in;
 	if (cpu->pace.stepping)
