@@ -57,6 +57,7 @@ static int handle_nmi(unsigned int type, struct pt_regs *regs)
 	struct x86_pmu *pmu = this_cpu_ptr(pmuraw_pmus);
 
 	if (may_interrupt(pmu) && pmu->held) {
+		pmuraw_postpone_counters(pmu);
 		postpone(pmu, regs);
 		return NMI_HANDLED;
 	}

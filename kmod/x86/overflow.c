@@ -18,6 +18,27 @@ static u64 our_status(const struct x86_pmu *pmu)
 	return bits;
 }
 
+/*
+ * For an NMI that cannot be served yet. An Intel PT event keeps perf's handler at
+ * work without the lock, and the buffer's bit would lead it to a buffer that it has freed.
+ */
+void pmuraw_postpone_counters(struct x86_pmu *pmu)
+{
+	if (pmuraw_acknowledge(pmu, our_status(pmu) & STATUS_PEBS_BUFFER))
+		WRITE_ONCE(pmu->pebs->flagged, true);
+}
+
+static u64 take_status(struct x86_pmu *pmu, u64 among)
+{
+	u64 ours = our_status(pmu) & among, overflowed = pmuraw_acknowledge(pmu, ours);
+
+	if (ours & STATUS_PEBS_BUFFER && READ_ONCE(pmu->pebs->flagged)) {
+		WRITE_ONCE(pmu->pebs->flagged, false);
+		overflowed |= STATUS_PEBS_BUFFER;
+	}
+	return overflowed;
+}
+
 /* Without a status register, an overflow shows as a count that has wrapped. */
 static u64 find_wrapped(struct x86_pmu *pmu)
 {
@@ -62,8 +83,7 @@ static bool serve_counter(struct x86_pmu *pmu, unsigned int index, struct pt_reg
 /* Serves the overflows among @among, and returns them. */
 static u64 serve(struct x86_pmu *pmu, u64 among, struct pt_regs *regs)
 {
-	u64 overflowed = pmu->layout.status ? pmuraw_acknowledge(pmu, our_status(pmu) & among) :
-					      find_wrapped(pmu) & among;
+	u64 overflowed = pmu->layout.status ? take_status(pmu, among) : find_wrapped(pmu) & among;
 	bool fruitful = overflowed & STATUS_PEBS_BUFFER && pmuraw_pebs_drain(pmu, regs);
 	unsigned int index;
 

@@ -38,6 +38,7 @@ bool pmuraw_pebs_start(struct x86_pmu *pmu)
 	if (pmuraw_msr_read(REG_PEBS_ENABLE))
 		return false;
 
+	pebs->flagged = false;
 	pebs->area->index = pebs->area->base;
 	pebs->found_area = pmuraw_msr_read(REG_DS_AREA);
 	pmuraw_msr_write(REG_DS_AREA, (unsigned long)pebs->area);

@@ -230,6 +230,7 @@ void pmuraw_counter_stop(struct pmuraw_claim *claim, struct pmuraw_counter *coun
 extern const struct pmuraw_mode pmuraw_owner_mode;
 
 /* overflow.c */
+void pmuraw_postpone_counters(struct x86_pmu *pmu);
 bool pmuraw_serve_counters(struct x86_pmu *pmu, struct pt_regs *regs);
 
 /* nmi.c */

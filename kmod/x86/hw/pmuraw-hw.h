@@ -66,8 +66,12 @@ static inline void pmuraw_hw_apic_write(u32 offset, u32 value)
 	compat_apic_write(offset, value);
 }
 
-/* The kernel puts the handler into a static initialiser, so this cannot be a function. */
-#define pmuraw_hw_request_nmi(handler) register_nmi_handler(NMI_LOCAL, handler, 0, "pmuraw")
+/*
+ * Ahead of perf's handler, which clears every status bit while Intel PT is in use.
+ * The kernel puts the handler into a static initialiser, so this cannot be a function.
+ */
+#define pmuraw_hw_request_nmi(handler) \
+	register_nmi_handler(NMI_LOCAL, handler, NMI_FLAG_FIRST, "pmuraw")
 
 static inline void pmuraw_hw_free_nmi(void)
 {

@@ -199,7 +199,8 @@ int pmuraw_hw_request_nmi(nmi_handler_t handler)
 {
 	static struct nmiaction action;
 
-	action = (struct nmiaction){ .handler = handler, .name = "pmuraw" };
+	action =
+		(struct nmiaction){ .handler = handler, .flags = NMI_FLAG_FIRST, .name = "pmuraw" };
 	INIT_LIST_HEAD(&action.list);
 	return __register_nmi_handler(NMI_LOCAL, &action);
 }
