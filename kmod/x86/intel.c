@@ -12,6 +12,8 @@
 #define ECX1_PDCM BIT(15)
 #define EDX1_DS BIT(21)
 #define EBX7_TRANSACTIONS (BIT(4) | BIT(11))
+#define EDX7_RTM_ALWAYS_ABORT BIT(11)
+#define EDX7_TSX_FORCE_ABORT BIT(13)
 #define EDX7_HYBRID BIT(15)
 #define EAX7_1_PERFMON_EXTENDED BIT(8)
 #define EDXA_NO_ANY_THREAD BIT(15)
@@ -85,6 +87,14 @@ static u64 find_counters(const struct x86_pmu *pmu, const struct leaves *leaves)
 		fixed &= LEGACY_FIXED;
 	}
 	return general | (fixed & GENMASK_ULL(MAX_FIXED - 1, 0)) << FIRST_FIXED;
+}
+
+/* Skylake's microcode for the TSX ordering erratum uses counter 3, unless TSX is off for good. */
+static u64 find_clobbered(const struct leaves *leaves)
+{
+	u32 tsx = leaves->features[0][EDX] & (EDX7_TSX_FORCE_ABORT | EDX7_RTM_ALWAYS_ABORT);
+
+	return tsx == EDX7_TSX_FORCE_ABORT ? BIT_ULL(3) : 0;
 }
 
 static void find_layout(struct x86_pmu *pmu)
@@ -168,6 +178,7 @@ void pmuraw_intel_probe(struct x86_pmu *pmu, u32 last_leaf, const u32 features[4
 	info->implemented = find_counters(pmu, &leaves);
 	info->counter_bits = leaves.perfmon[EAX] >> 16 & 0xff;
 	info->fixed_bits = pmu->version >= 2 ? leaves.perfmon[EDX] >> 5 & 0xff : 0;
+	pmu->clobbered = find_clobbered(&leaves);
 	pmu->event_bits = find_event_bits(pmu, &leaves);
 	find_layout(pmu);
 }

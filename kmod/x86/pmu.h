@@ -66,6 +66,7 @@ struct x86_pmu {
 	struct x86_layout layout;
 	bool amd, virtual;
 	unsigned int family, model, version;
+	u64 clobbered; /* counters that the microcode writes to */
 	u64 event_bits; /* those of an event select that say what to count */
 	u64 capabilities; /* IA32_PERF_CAPABILITIES */
 	u32 ibs_capabilities;

@@ -128,6 +128,7 @@ static enum pmuraw_why probe_counters(struct x86_pmu *pmu, u32 *broken)
 
 	info->usable = info->implemented & ((units & PMURAW_UNIT_EVENTS ? GENERAL_COUNTERS : 0) |
 					    (units & PMURAW_UNIT_FIXED ? ~GENERAL_COUNTERS : 0));
+	info->usable &= ~pmu->clobbered;
 	if (!info->usable)
 		return PMURAW_WHY_UNIT_EXCLUDED;
 
