@@ -30,6 +30,11 @@ int pmuraw_encode(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
 		return pmuraw_fail(error, -EOPNOTSUPP, PMURAW_WHY_NO_CHAIN, 0);
 	if (request->config & ~pmu->event_bits)
 		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_EVENT_BITS, pmu->event_bits);
+	/* The filter for transactions gives nonsense with either of these. */
+	if (!pmu->amd && request->config & SELECT_IN_TX &&
+	    (is_precise(counter) || request->config & SELECT_ANY_THREAD))
+		return pmuraw_fail(error, -EOPNOTSUPP, PMURAW_WHY_EVENT_BITS,
+				   pmu->event_bits & ~SELECT_IN_TX);
 	if (request->extra_reg && (pmu->amd || pmuraw_extra_index(request->extra_reg) < 0))
 		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_EXTRA_REGISTER, request->extra_reg);
 	if (request->period && !claim->cpu->info.interrupt)
