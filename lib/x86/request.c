@@ -94,6 +94,12 @@ static int heed_errata(const struct event *event, const struct pmuraw_x86_cpu *c
 			"errata BDM11 and BDM55 allow only periods from 128 in steps of 64, so the period was changed; errata=0 keeps it";
 	}
 
+	if (period < 128 && pmr_core_in(cpu->core, ONLY(HASWELL)) &&
+	    (request->config & 0xffff) == PRECISELY_DISTRIBUTED) {
+		period = 128;
+		reason = "erratum HSW11 needs a period of 128, so it was raised; errata=0 keeps it";
+	}
+
 	if (fixed && period != request->period) {
 		request->period = period;
 		*note = reason;
