@@ -46,7 +46,8 @@ static void arm(struct spe *spe)
 
 	pmuraw_reg_write(REG_PMSFCR, controls->pmsfcr);
 	pmuraw_reg_write(REG_PMSEVFR, controls->pmsevfr);
-	if (spe->pmsidr & PMSIDR_FNE)
+	/* Firmware and kernels that predate this register leave it trapped. */
+	if (controls->pmsfcr & PMSFCR_FNE)
 		pmuraw_reg_write(REG_PMSNEVFR, controls->pmsnevfr);
 	pmuraw_reg_write(REG_PMSLATFR, controls->pmslatfr);
 	pmuraw_reg_write(REG_PMSIRR, controls->pmsirr);
