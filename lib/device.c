@@ -57,7 +57,7 @@ static const char *const plain_reasons[] = {
 		"the module's cpus= parameter leaves this CPU out; reload it with the CPU listed",
 	[PMURAW_WHY_ID_ONLY] = "the module was loaded with id_only=1; reload it without",
 	[PMURAW_WHY_UNIT_EXCLUDED] =
-		"the module's units= parameter leaves out the counters that this needs; reload it with them",
+		"the module's units= parameter, or an erratum, leaves out the counters that this needs; see 'pmuraw info', and reload it with them",
 	[PMURAW_WHY_NO_PMU] =
 		"the CPU's ID registers say that it has no PMU; in a virtual machine, have the host expose one",
 	[PMURAW_WHY_FOREIGN_PMU] =

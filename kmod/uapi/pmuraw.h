@@ -511,6 +511,8 @@ enum pmuraw_why {
 	PMURAW_WHY_IBS_BUSY = 62, /* another session or perf uses it */
 	PMURAW_WHY_SHORT_PERIOD = 63, /* the least that the hardware takes */
 	PMURAW_WHY_LEFT_OUT = 64, /* see PMURAW_INFO_WITHOUT_* */
+	PMURAW_WHY_PEBS_UNLOCKED =
+		65, /* perf cannot be locked out, and could take the DS area away */
 };
 
 /* All output: the descriptor's last failure. */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Whether PEBS can be used, and the memory for a claim that does. */
+#include <linux/moduleparam.h>
 #include <linux/slab.h>
 
 #include "x86/pebs.h"
@@ -15,6 +16,10 @@
 #define RECORDS_OFFSET 512
 /* For each counter, room for records that come between the threshold and its interrupt. */
 #define SPARE_RECORDS 8
+
+static bool unlocked_pebs;
+module_param(unlocked_pebs, bool, 0444);
+MODULE_PARM_DESC(unlocked_pebs, "Allow PEBS on perfmon 6, where running perf beside it can crash");
 
 static u64 capable_counters(const struct x86_pmu *pmu)
 {
@@ -48,7 +53,10 @@ static enum pmuraw_why probe(struct x86_pmu *pmu)
 		return pmu->virtual ? PMURAW_WHY_HYPERVISOR : PMURAW_WHY_BROKEN_REGISTER;
 
 	/* The CPU writes records through the user's page tables too, which would lack ours. */
-	return pmuraw_hw_page_tables_isolated() ? PMURAW_WHY_PEBS_ISOLATION : PMURAW_WHY_NONE;
+	if (pmuraw_hw_page_tables_isolated())
+		return PMURAW_WHY_PEBS_ISOLATION;
+	/* Perf passes the lock there, and its last event clears IA32_DS_AREA on every CPU. */
+	return pmu->version >= 6 && !unlocked_pebs ? PMURAW_WHY_PEBS_UNLOCKED : PMURAW_WHY_NONE;
 }
 
 void pmuraw_pebs_probe(struct x86_pmu *pmu)

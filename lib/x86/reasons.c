@@ -18,6 +18,8 @@ static const char *const plain_reasons[] = {
 		"this CPU has architectural PEBS in place of the DS area, and the module does not drive that; use the perf back end, or sample without the p modifier",
 	[PMURAW_WHY_PEBS_ISOLATION] =
 		"page-table isolation hides PEBS's buffer while user space runs; use the perf back end, or boot with pti=off, which weakens the kernel's defences",
+	[PMURAW_WHY_PEBS_UNLOCKED] =
+		"this CPU's PMU cannot be locked against perf, which would crash the machine if it ran beside raw PEBS; use the perf back end, or keep perf away and load the module with unlocked_pebs=1",
 	[PMURAW_WHY_PEBS_KVM] =
 		"KVM is loaded, and PEBS would stay armed inside its guests and write to their memory; stop them and run 'rmmod kvm_intel kvm', or use the perf back end",
 	[PMURAW_WHY_PEBS_BUSY] = "another session or driver uses PEBS; 'pmuraw status' shows which",
@@ -113,6 +115,7 @@ const char *pmr_reason_id(uint32_t why)
 		[PMURAW_WHY_PEBS_ISOLATION] = "pebs-isolation",
 		[PMURAW_WHY_PEBS_KVM] = "pebs-kvm",
 		[PMURAW_WHY_PEBS_BUSY] = "pebs-busy",
+		[PMURAW_WHY_PEBS_UNLOCKED] = "pebs-unlocked",
 		[PMURAW_WHY_NO_IBS] = "no-ibs",
 		[PMURAW_WHY_IBS_UNROUTED] = "ibs-unrouted",
 		[PMURAW_WHY_IBS_BUSY] = "ibs-busy",

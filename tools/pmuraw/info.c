@@ -184,7 +184,8 @@ static void print_counters(const struct pmuraw_cpu *cpu)
 	       __builtin_popcountll(cpu->implemented & (BIT(CYCLE_COUNTER) - 1)), cpu->counter_bits,
 	       cpu->implemented & BIT(INSTRUCTION_COUNTER) ? " and the instruction counter" : "");
 	if (cpu->usable != cpu->implemented)
-		printf("  Usable:     %#" PRIx64 ", by the module's units= parameter\n",
+		printf("  Usable:     %#" PRIx64
+		       ", by the module's units= parameter or an erratum\n",
 		       cpu->usable);
 }
 

@@ -166,6 +166,7 @@ TEST(x86_neighbours, each_obstacle_has_its_own_reason)
 		{ "skylake pti=1", WITH_PEBS, ENODEV, PMURAW_WHY_PEBS_ISOLATION },
 		{ "skylake pebs_disabled=1", WITH_PEBS, ENODEV, PMURAW_WHY_PEBS_DISABLED },
 		{ "sapphirerapids capabilities=0x6700", WITH_PEBS, ENODEV, PMURAW_WHY_PEBS_FORMAT },
+		{ "arrowlake", WITH_PEBS, ENODEV, PMURAW_WHY_PEBS_UNLOCKED },
 		{ "pantherlake", WITH_PEBS, ENODEV, PMURAW_WHY_PEBS_ARCHITECTURAL },
 		{ "zen4 ibs_routed=0", WITH_IBS, ENODEV, PMURAW_WHY_IBS_UNROUTED },
 		{ "skylake id_only=1", COUNTING, ENODEV, PMURAW_WHY_ID_ONLY },

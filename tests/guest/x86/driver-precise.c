@@ -32,7 +32,7 @@ TEST(x86_precise, each_pebs_format_reaches_the_ring_whole)
 		{ "icelake", 0, 4, 32, INSTRUCTIONS },
 		{ "sapphirerapids", PMURAW_CF_PEBS_MEMORY | PMURAW_CF_PEBS_GPRS, 4, 208, 0x100 },
 		{ "meteorlake", PMURAW_CF_PEBS_XMM, 5, 288, 0x100 },
-		{ "arrowlake", PMURAW_CF_PEBS_MEMORY, 6, 64, INSTRUCTIONS },
+		{ "arrowlake unlocked_pebs=1", PMURAW_CF_PEBS_MEMORY, 6, 64, INSTRUCTIONS },
 	};
 
 	for (size_t i = 0; i < LENGTH(cases); i++) {

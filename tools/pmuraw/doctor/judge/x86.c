@@ -120,6 +120,12 @@ static void judge_raw_pebs(struct exam *exam)
 		      phrase("pmuraw record --backend perf -e cycles:pp COMMAND\n# Or, for the raw back end:\n%s",
 			     boot_fix(exam, "pti=off")),
 		      COST_OF_NO_ISOLATION);
+	if (raw_obstacle_is(exam, "pebs-unlocked"))
+		found(exam, "pebs-unlocked", LAYER_KERNEL, SEVERITY_WARNING, RAW_PRECISE,
+		      "the kernel's lock does not keep perf off this PMU, so the module refuses PEBS",
+		      "pmuraw record --backend perf -e cycles:pp COMMAND\n"
+		      "# Or this, after which perf beside raw PEBS can crash the machine:\n"
+		      "sudo rmmod pmuraw && sudo insmod pmuraw.ko unlocked_pebs=1");
 	if (raw_obstacle_is(exam, "pebs-kvm") ||
 	    (foresee && list_has(fact(exam->facts, "kernel.modules"), "kvm_intel")))
 		found(exam, "pebs-kvm", LAYER_DRIVER, SEVERITY_WARNING, RAW_PRECISE,
