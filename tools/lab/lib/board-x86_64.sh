@@ -47,6 +47,9 @@ check_board_options() {
 describe_board() {
 	qemu+=(-machine q35 -global hpet.msi=on -global "hpet.timers=$HPET_TIMERS")
 	[ -z "$icount_shift" ] || append=" tsc=reliable tsc_early_khz=1000000$append"
+	# Counting instructions, QEMU leaves a busy CPU only when that sets a timer. Early in
+	# the boot none does, so the first would wait for the second for ever.
+	[ -z "$icount_shift" ] || [ "$smp" -eq 1 ] || append=" maxcpus=1 START_CPUS=yes$append"
 	# The first four serial ports are kept for the chipset's.
 	append=" console=ttyS0 8250.nr_uarts=8 no_timer_check FIRST_PORT=4$append"
 }
