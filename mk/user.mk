@@ -51,7 +51,7 @@ link_static = $(call say,LD) mnl=$$(tools/lab/static-libmnl $(CC) $(LDFLAGS)) &&
 .DELETE_ON_ERROR:
 
 all: $(O)/pmuraw $(O)/libpmuraw.so $(O)/libpmuraw.a $(EXAMPLES)
-static: $(O)/static/pmuraw
+static: $(O)/static/pmuraw $(O)/static/NOTICES.txt
 
 # Another compiler or other flags must not reuse these objects.
 FLAGS := $(VERSION) $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
@@ -81,8 +81,11 @@ $(O)/libpmuraw.so: $(O)/$(SONAME)
 $(O)/pmuraw: $(TOOL_OBJECTS) $(O)/libpmuraw.a
 	$(link) $^ $(TOOL_LIBS)
 
-$(O)/static/pmuraw: $(TOOL_OBJECTS) $(O)/libpmuraw.a
-	$(link_static) $^ $(TOOL_LIBS)
+$(O)/static/pmuraw: $(TOOL_OBJECTS) $(O)/libpmuraw.a mk/user.mk
+	$(link_static) -Wl,-Map=$(O)/obj/static.map $(filter-out %.mk,$^) $(TOOL_LIBS)
+
+$(O)/static/NOTICES.txt: $(O)/static/pmuraw packaging/notices
+	$(call say,GEN) packaging/notices $(O)/obj/static.map >$@
 
 $(O)/examples/%: $(O)/obj/examples/%.o $(O)/libpmuraw.so
 	$(link) $< -L$(O) -lpmuraw -Wl,-rpath,'$$ORIGIN/..'
