@@ -9,6 +9,7 @@ include mk/user.mk
 include mk/kmod.mk
 include mk/dts.mk
 include mk/test.mk
+include mk/install.mk
 
 demo: setup
 	@tools/lab/demo
@@ -22,22 +23,28 @@ clean:
 
 define HELP
 make             the library, the tool and the examples, into $(O)/
-make static      $(O)/static/pmuraw, one self-contained file
+make static      $(O)/static/pmuraw, one self-contained file, and NOTICES.txt to go with it
 make kmod        $(O)/pmuraw.ko, against the kernel tree in KDIR
 make kmod-model  the same with a model in place of the hardware, for tests
 make dtbs        the device-tree overlays, into $(O)/dts/
+make install     the tool, the library and the manual, under PREFIX; also uninstall
+make install-dkms  the module's source, for DKMS; also uninstall-dkms
+make deb         Debian packages, into $(O)/deb/
 make demo        set up a Debian machine, and compare counts in an emulated arm64 guest
 make test        set up a Debian machine, and run the tests on it and in guests
 make test-host   only the tests that need no guest
 make test-full   also every kernel with every CPU, and the slow tests
 make bench       the cost of a read and of a sample beside perf_event's, and decoding
 make fuzz        each parser under libFuzzer, for FUZZ_SECONDS
+make abi         record the ABI that the tests hold this tree to
+make abi-since   what this tree breaks of the commit in RELEASE
 make lint        clang-format, clang-tidy, checkpatch, sparse and shellcheck
 make format      apply clang-format
 make setup       install the Debian packages that all this needs
 make clean
 
-Variables: O, KDIR, SYMVERS, ARCH, CROSS_COMPILE, LLVM=1, CC, CPPFLAGS, CFLAGS, LDFLAGS, WERROR=
+Variables: O, KDIR, SYMVERS, ARCH, CROSS_COMPILE, LLVM=1, CC, CPPFLAGS, CFLAGS, LDFLAGS, WERROR=,
+           PREFIX, DESTDIR
 endef
 
 help:
