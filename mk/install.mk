@@ -91,7 +91,7 @@ ABI_RECORD := tests/abi/released.tsv
 
 abi: all
 	tests/abi/describe . $(O) >$(O)/abi.tsv
-	-tests/abi/compare $(ABI_RECORD) $(O)/abi.tsv
+	tests/abi/compare $(ABI_RECORD) $(O)/abi.tsv || :
 	cp $(O)/abi.tsv $(ABI_RECORD)
 
 abi-since: all

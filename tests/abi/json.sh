@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=bash disable=SC2154 # describe sets $pmuraw
+#
+# The keys of the JSON that a machine without the module can produce, and the type of each.
+# A value that is null, or a list that is empty, is "unknown": it says nothing of what it may hold.
+
+# keys_of NAME ARGUMENT...: a command that fails has no keys.
+keys_of() {
+	{ "$pmuraw" "${@:2}" 2>/dev/null </dev/null || :; } | tee "$1.json" | jq -rn --arg name "$1" '
+		def entries($path):
+			[$path, if . == null or . == [] then "unknown" else type end],
+			if type == "array" then .[] | entries($path + "[]")
+			elif type != "object" or ($path | test("(\\.registers|callers.*callers.*)$")) then empty
+			else to_entries[] | .key as $key | .value | entries($path + "." + $key)
+			end;
+		[inputs | entries("")] | unique | group_by(.[0])[] | first
+		| select($name == "info" or (.[0] | contains(".provenance.") | not))
+		| "json \($name)\(.[0])\t\(.[1])"'
+}
+
+describe_measurements() {
+	# shellcheck disable=SC2016 # for the other shell
+	local busy=(sh -c 'i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done') name
+
+	if ! perf stat -e cpu-clock:u true >/dev/null 2>&1; then
+		echo "describe: perf_event does not work here, so the JSON of measurements is unknown" >&2
+		for name in stat stat-interval record report script; do
+			printf 'json %s\tunknown\n' "$name"
+		done
+		return
+	fi
+	keys_of stat stat --json -o - -r 2 -e cpu-clock:u -- true
+	keys_of stat-interval stat --json -o - -I 10 -e cpu-clock:u -- sleep 0.05
+	keys_of record record --json -g -e cpu-clock:u -- "${busy[@]}"
+	keys_of report report --json -g --children
+	keys_of script script --json
+}
+
+describe_decoders() {
+	# A load: its PC, class, events, two latencies, two addresses, source, context and time.
+	printf '%b' '\xb0\x00\x10\x40\0\0\0\0\x80' '\x49\x00' '\x52\x16\x00' '\x98\x20\x00' '\x99\x04\x00' \
+		'\xb2\x00\x20\x40\0\0\0\0\0' '\xb3\x00\x20\x40\0\0\0\0\x80' '\x43\x00' '\x64\x01\0\0\0' \
+		'\x71\x01\0\0\0\0\0\0\0' >spe
+	keys_of decode-spe decode --json --spe spe
+	head -c 200 /dev/zero | tr '\0' '\1' >pebs
+	keys_of decode-pebs decode --json --pebs 3 pebs
+	head -c 56 /dev/zero | tr '\0' '\7' >ibs
+	keys_of decode-ibs decode --json --ibs op --caps 7 ibs
+}
+
+describe_json() {
+	keys_of info info --json
+	[ "$(uname -m)" = x86_64 ] ||
+		printf 'json info.%s\tunknown\n' 'cpus[].x86' 'provenance.core_types[].microcode'
+	keys_of list list --json hw sw
+	echo '# CONFIG_MODULES is not set' >config
+	keys_of doctor doctor --json --config config
+	keys_of validate-list validate --json --list pmuv3
+	keys_of validate validate --json --quick pmuv3.id
+	jq '.cpus[0].counter_bits += 1' info.json >other.json
+	keys_of diff diff --json info.json other.json
+	describe_decoders
+	describe_measurements
+}
