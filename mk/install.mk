@@ -39,7 +39,7 @@ fill_in = sed -e '/^\# SPDX/d' -e 's|@VERSION@|$(VERSION)|' -e 's|@PREFIX@|$(PRE
 	install -Dm644 /dev/stdin '$(DESTDIR)$(2)'
 
 .PHONY: install install-tool install-lib install-doc install-dkms uninstall uninstall-dkms \
-	deb abi abi-since
+	deb abi abi-since clean-shipped
 
 install: install-tool install-lib install-doc
 
@@ -102,3 +102,7 @@ abi-since: all
 	tests/abi/describe $(O)/release $(O)/release/build >$(O)/release/abi.tsv
 	tests/abi/describe . $(O) >$(O)/abi.tsv
 	tests/abi/compare $(O)/release/abi.tsv $(O)/abi.tsv
+
+clean: clean-shipped
+clean-shipped:
+	rm -rf $(addprefix $(O)/,deb release abi.tsv)
