@@ -19,7 +19,7 @@ setup:
 
 clean:
 	rm -rf $(addprefix $(O)/,obj examples tests fuzz static lab kmod kmod-model sanitized \
-		dts pmuraw pmuraw-arm64 libpmuraw.* *.ko .flags)
+		dts pmuraw pmuraw-arm64* libpmuraw.* *.ko .flags)
 
 define HELP
 make             the library, the tool and the examples, into $(O)/

@@ -9,7 +9,7 @@ static const struct command *const commands[] = {
 
 static void print_usage(FILE *stream)
 {
-	fputs("Usage: pmuraw COMMAND [OPTION...]\n\n", stream);
+	fputs("Usage: pmuraw COMMAND [OPTION...]\n       pmuraw --version\n\n", stream);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
 	fputs("\n'pmuraw COMMAND --help' has the options. The exit status is 0 if all is well,\n"
