@@ -44,8 +44,7 @@ TEST(x86_model, absent_registers_and_reserved_bits_fault)
 {
 	static const struct {
 		const char *model;
-		uint32_t msr;
-		uint64_t bits;
+		uint64_t msr, bits;
 		bool faults;
 	} cases[] = {
 		{ "nehalem", 0x189, 0, false },
@@ -77,9 +76,9 @@ TEST(x86_model, absent_registers_and_reserved_bits_fault)
 	for (size_t i = 0; i < LENGTH(cases); i++) {
 		if (!i || strcmp(cases[i].model, cases[i - 1].model) != 0)
 			load_model(cases[i].model);
-		if (faults(cases[i].msr, cases[i].bits) != cases[i].faults)
-			fail_msg("%s: MSR %#x, bits %#" PRIx64, cases[i].model, cases[i].msr,
-				 cases[i].bits);
+		if (faults((uint32_t)cases[i].msr, cases[i].bits) != cases[i].faults)
+			fail_msg("%s: MSR %#" PRIx64 ", bits %#" PRIx64, cases[i].model,
+				 cases[i].msr, cases[i].bits);
 	}
 }
 

@@ -26,16 +26,18 @@
  *	x	a string instruction
  */
 /* clang-format off */
-static const char one_byte[] =
-	"MmLl....MmLl...." "MmLl....MmLl...." "MmLl....MmLl...." "MmLl....LlLl...."
-	"................" "uuuuuuuuoooooooo" "...l....ulul...." "cccccccccccccccc"
-	"gg.gLlMmSsLls.l." "............uo.." "....xxxx..xxxxxx" "................"
-	"Mmrr..Ss.o......" "MmMm............" "cccc....kj.j...." "......gg......gg";
-static const char two_bytes[] =
-	"................" "lslsllls........" "........lslsllll" "................"
-	"llllllllllllllll" ".lllllllllllllll" "llllllllllllllll" "l...lll.....llgs"
-	"cccccccccccccccc" "SSSSSSSSSSSSSSSS" "...lmm.....mmm.l" "Mm.m..Lll.lmllLl"
-	"Mmlsl.lm........" "lllllls.llllllll" "lllllllsllllllll" "lllllll.lllllll.";
+static const char one_byte[16][17] = {
+	"MmLl....MmLl....", "MmLl....MmLl....", "MmLl....MmLl....", "MmLl....LlLl....",
+	"................", "uuuuuuuuoooooooo", "...l....ulul....", "cccccccccccccccc",
+	"gg.gLlMmSsLls.l.", "............uo..", "....xxxx..xxxxxx", "................",
+	"Mmrr..Ss.o......", "MmMm............", "cccc....kj.j....", "......gg......gg",
+};
+static const char two_bytes[16][17] = {
+	"................", "lslsllls........", "........lslsllll", "................",
+	"llllllllllllllll", ".lllllllllllllll", "llllllllllllllll", "l...lll.....llgs",
+	"cccccccccccccccc", "SSSSSSSSSSSSSSSS", "...lmm.....mmm.l", "Mm.m..Lll.lmllLl",
+	"Mmlsl.lm........", "lllllls.llllllll", "lllllllsllllllll", "lllllll.lllllll.",
+};
 /* clang-format on */
 
 struct reader {
@@ -186,7 +188,7 @@ void decode_before(const struct frame *frame, struct instruction *out)
 	escaped = *in.at == 0x0f;
 	in.at += escaped;
 	opcode = *in.at++;
-	role = escaped ? two_bytes[opcode] : one_byte[opcode];
+	role = (escaped ? two_bytes : one_byte)[opcode / 16][opcode % 16];
 	out->size = in.rex & REX_W ? 8 : in.narrow ? 2 : 4;
 
 	if (role == 'g')

@@ -259,12 +259,12 @@ static inline u32 model_random(struct vcpu *cpu)
 /* A register that takes only @writable. Returns false for a fault. */
 static inline bool access_bits(u64 *reg, u64 *value, bool write, u64 writable)
 {
-	if (!write)
-		*value = *reg;
-	else if (*value & ~writable)
+	if (write && *value & ~writable)
 		return false;
-	else
+	if (write)
 		*reg = *value;
+	else
+		*value = *reg;
 	return true;
 }
 

@@ -16,6 +16,8 @@
 #define TICK_GRAIN 28
 
 /* trap.c */
+void model_stubs(void);
+u64 *model_trap(struct frame *frame, u64 now);
 void trap_init(void);
 void trap_hook(struct vcpu *cpu);
 void trap_unhook(struct vcpu *cpu);
