@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The runner of validate, with checks of the test's own that need no PMU. */
+#include <pmuraw-x86.h>
+
 #include "support/stepping.h"
 #include "unit/mutate.h"
 #include "validate/journal.h"
@@ -128,6 +130,7 @@ TEST(validate, one_failure_in_many_runs_stands_with_its_seed)
 TEST(validate, errata_go_by_part_and_revision)
 {
 	struct waivers waivers = { 0 };
+	uint64_t haswell;
 
 	assert_true(parse_waivers(errata, NULL, &waivers));
 	for (size_t i = 0; i < waivers.count; i++)
@@ -139,6 +142,11 @@ TEST(validate, errata_go_by_part_and_revision)
 	assert_non_null(find_waiver(&waivers, "events.stalls.slots", 0, 0x410fd492));
 	assert_null(find_waiver(&waivers, "events.stalls.slots", 0, 0x410fd493));
 	assert_null(find_waiver(&waivers, "events.stalls.slots", 0, 0x411fd490));
+
+	haswell = waiver_identity(&(struct pmuraw_cpu){
+		.x86 = &(struct pmuraw_x86_cpu){ .family = 6, .model = 0x3c, .stepping = 3 } });
+	assert_contains(find_waiver(&waivers, "x86.events.loads", 0, haswell)->reason, "HSD29");
+	assert_null(find_waiver(&waivers, "events.instructions.loop", 0, haswell));
 	free_waivers(&waivers);
 }
 

@@ -1,12 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Defects that have been published, and the checks that meet them. Those of the
- * Cortex-A53 are in Arm's errata notice; the others are named in the event tables
- * of Linux's perf.
+ * Cortex-A53 are in Arm's errata notice; the others are named in Linux's perf, in
+ * its event tables or its driver for Intel.
  */
 #include "validate/waivers.h"
 
+#define LEAK(check, part, erratum)                      \
+	check " part=" part " Intel's erratum " erratum \
+	      ": memory events leak between sibling threads\n"
+#define LEAKS(part, erratum) \
+	LEAK("*events.loads", part, erratum) LEAK("*events.stores", part, erratum)
+
+/* clang-format off */
 const char errata[] =
+	LEAKS("0x62a", "BJ122") LEAKS("0x62d", "BJ122")
+	LEAKS("0x63a", "BV98") LEAKS("0x63e", "BV98")
+	LEAKS("0x63c", "HSD29") LEAKS("0x63f", "HSD29") LEAKS("0x645", "HSD29") LEAKS("0x646", "HSD29")
 	"events.instructions part=0x41d03 revisions=r0p0-r0p4 "
 	"Cortex-A53 erratum 855827: INST_RETIRED may count too much around immediate branches\n"
 	"events.exceptions.level part=0x41d03 revisions=r0p0-r0p4 "
@@ -17,3 +27,4 @@ const char errata[] =
 	"AmpereOne erratum AC03_CPU_29: STALL_FRONTEND is wrong\n"
 	"events.stalls.frontend part=0xc0ac4 "
 	"AmpereOne erratum AC03_CPU_29: STALL_FRONTEND is wrong\n";
+/* clang-format on */

@@ -192,8 +192,8 @@ static void complete_entries(struct request *request, json_t *entries)
 		if (outcome_is(entry, "skip") && id_matches_any(id, &request->plan.required))
 			json_put(entry, "required", json_true());
 		if (outcome_is(entry, "fail"))
-			waiver =
-				find_waiver(&request->waivers, id, cpu, machine_cpu(cpu)->identity);
+			waiver = find_waiver(&request->waivers, id, cpu,
+					     waiver_identity(machine_cpu(cpu)));
 		if (!waiver)
 			continue;
 		json_put(entry, "result", json_string("known"));

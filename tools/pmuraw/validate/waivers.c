@@ -7,6 +7,7 @@
 #include "validate/waivers.h"
 
 #include <ctype.h>
+#include <pmuraw-x86.h>
 
 #include "regs/registers.h"
 #include "validate/runner.h"
@@ -63,7 +64,7 @@ static bool take_condition(char *word, struct waiver *waiver)
 	if (!strcasecmp(key, "part")) {
 		waiver->has_part = true;
 		return (parse_u64(word, &waiver->part) && waiver->part <= 0xfffff) ||
-		       refuse("part= takes the implementer and part number, like 0x41d03");
+		       refuse("part= takes the implementer and part number, like 0x41d03, or on x86 the family and model, like 0x63c");
 	}
 	if (!strcasecmp(key, "revisions") || !strcasecmp(key, "revision"))
 		return parse_revisions(word, waiver) ||
@@ -132,6 +133,16 @@ void free_waivers(struct waivers *waivers)
 	}
 	free(waivers->items);
 	*waivers = (struct waivers){ 0 };
+}
+
+uint64_t waiver_identity(const struct pmuraw_cpu *cpu)
+{
+	uint64_t part;
+
+	if (!cpu->x86)
+		return cpu->identity;
+	part = cpu->x86->family << 8 | cpu->x86->model;
+	return part >> 12 << 24 | (part & 0xfff) << 4 | cpu->x86->stepping;
 }
 
 static bool covers_cpu(const struct waiver *waiver, int cpu, uint64_t identity)

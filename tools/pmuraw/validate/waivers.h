@@ -24,7 +24,9 @@ struct waivers {
 /* Appends those of a file called @name, or with NULL the errata. On failure, sets problem(). */
 bool parse_waivers(const char *text, const char *name, struct waivers *waivers);
 void free_waivers(struct waivers *waivers);
-/* The first that covers the check @id on @cpu, whose MIDR_EL1 is @identity; or NULL. */
+/* MIDR_EL1, or on x86 the family, model and stepping in the same form. */
+uint64_t waiver_identity(const struct pmuraw_cpu *cpu);
+/* The first that covers the check @id on @cpu, which has @identity; or NULL. */
 struct waiver *find_waiver(const struct waivers *waivers, const char *id, int cpu,
 			   uint64_t identity);
 
