@@ -183,6 +183,7 @@ struct history {
 };
 
 struct tick {
+	unsigned int stalls; /* traps in a row with no instruction between them */
 	u64 deadline, crowded_until, armed_at, lead;
 	bool enabled, periodic;
 };

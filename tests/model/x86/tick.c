@@ -34,6 +34,8 @@
 /* The kernel's own interrupts come sooner than this. */
 #define FARTHEST (1000 * 1000 * 1000)
 #define FIRST_LEAD 200
+#define MOST_STALLS 8
+#define LONGEST_DELAY 1000U
 #define CROWDED_PERIOD 5000
 #define CROWDED_SPELL 500000
 
@@ -93,6 +95,10 @@ void tick_arm(struct vcpu *cpu, u64 instructions)
 		return;
 	if (!tick->enabled || tick->periodic)
 		enable(cpu);
+
+	/* Ticks that keep coming too soon would hold the CPU on one instruction. */
+	if (tick->stalls > MOST_STALLS)
+		instructions += min(tick->stalls, LONGEST_DELAY);
 
 	now = rdtsc();
 	soonest = now + tick->lead;

@@ -230,6 +230,7 @@ void trap_catch_up(struct vcpu *cpu, bool user, u64 now, u64 overhead)
 	if (cpu->gap_start > cpu->resumed && cpu->gap_start < now)
 		ran -= cpu->gap_end - cpu->gap_start + STUB_COST;
 	cpu->owed = min_t(s64, ran, 0);
+	cpu->tick.stalls = ran > 0 || cpu->pace.stepping ? 0 : cpu->tick.stalls + 1;
 	if (ran > 0 && !cpu->halted && !(user && cpu->pace.stepping))
 		pace_ran(cpu, user, ran);
 	cpu->halted = false;
