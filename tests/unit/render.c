@@ -44,16 +44,16 @@ static void verbose(FILE *out, json_t *json)
 	render_text(out, json, true);
 }
 
-/* It is also left in the file "out" of the scratch directory. */
+/* It is also left in the file "rendered" of the scratch directory. */
 static const char *rendered(void (*render)(FILE *, json_t *))
 {
-	char *path = format("%s/out", scratch_directory());
+	char *path = format("%s/rendered", scratch_directory());
 	FILE *out = fopen(path, "we");
 
 	free(path);
 	render(out, result);
 	fclose(out);
-	return shell(0, "cat %s/out", scratch_directory());
+	return shell(0, "cat %s/rendered", scratch_directory());
 }
 
 static size_t occurrences(const char *text, const char *part)
@@ -187,7 +187,7 @@ TEST(render, text_stays_text)
 static const char *proved(int status)
 {
 	rendered(render_tap);
-	return shell(status, "prove --norc --exec cat %s/out 2>&1", scratch_directory());
+	return shell(status, "prove --norc --exec cat %s/rendered 2>&1", scratch_directory());
 }
 
 TEST(readers, prove_agrees_with_the_result)
@@ -209,7 +209,7 @@ TEST(readers, prove_agrees_with_the_result)
 static const char *junit_value(const char *path)
 {
 	rendered(render_junit);
-	return shell(0, "xmllint --nonet --xpath '%s' %s/out", path, scratch_directory());
+	return shell(0, "xmllint --nonet --xpath '%s' %s/rendered", path, scratch_directory());
 }
 
 TEST(readers, xmllint_agrees_with_the_result)

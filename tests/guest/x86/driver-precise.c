@@ -245,8 +245,9 @@ TEST(x86_precise, ibs_delivers_its_registers_for_the_chosen_level)
 			in_loop += is_in_spin(words_of(record)[1]);
 		}
 		assert_true(in_loop > SAMPLES / 4);
-		assert_int_equal(count_of(&run, 0).value / PERIOD / 10,
-				 count_of(&run, 0).interrupts / 10);
+		/* A period ends with an interrupt, or else at one of the switches. */
+		assert_in_range(count_of(&run, 0).value / PERIOD + 1 - count_of(&run, 0).interrupts,
+				0, 21);
 		assert_int_equal(flaws_of(&run, 0), 0);
 		end_run(&run);
 		assert_left_as_found();
