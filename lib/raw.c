@@ -181,7 +181,7 @@ static int fill_requests_on(struct pmuraw_session *session, int cpu,
 			auxiliary_levels |= request->flags & (PMURAW_CF_USER | PMURAW_CF_KERNEL);
 	}
 
-	if (auxiliary_levels) {
+	if (x86 && auxiliary_levels) {
 		requests[count++] = auxiliary_request(session, cpu, auxiliary_levels);
 		raw->auxiliary = true;
 	}

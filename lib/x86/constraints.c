@@ -127,7 +127,7 @@ static const struct rule extra_registers[] = {
 static uint64_t apply(const struct rule *rule, const struct pmuraw_x86_core *core, uint64_t code,
 		      uint64_t otherwise)
 {
-	int event = code & 0xff, umask = code >> 8 & 0xff;
+	int event = (uint8_t)code, umask = (uint8_t)(code >> 8);
 
 	for (; rule->cores; rule++)
 		if (event >= rule->first && event <= rule->last &&

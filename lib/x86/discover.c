@@ -4,10 +4,12 @@
 
 #include "x86/x86.h"
 
+/* NOLINTBEGIN(misc-redundant-expression): that the two sides are the same is the point. */
 _Static_assert(PMURAW_CPUID(0x8000001b, 2, 1) == PMURAW_X86_CPUID(0x8000001b, 2, 1) &&
 		       PMURAW_RDPMC(3) == PMURAW_X86_RDPMC(3) &&
 		       PMURAW_FIXED_COUNTER(1) == PMURAW_X86_FIXED(1),
 	       "register numbers go to the module as they are");
+/* NOLINTEND(misc-redundant-expression) */
 
 /* In IA32_PERF_CAPABILITIES, where the DS area has no PEBS. */
 #define NO_DS_FORMAT 15

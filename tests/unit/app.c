@@ -21,7 +21,8 @@ static pid_t start_named(const char *name, int *input)
 	char byte = 0;
 	pid_t child;
 
-	assert_false(pipe(to) || pipe(from));
+	assert_int_equal(pipe(to), 0);
+	assert_int_equal(pipe(from), 0);
 	child = fork();
 	if (!child) {
 		dup2(to[0], STDIN_FILENO);

@@ -324,7 +324,7 @@ TEST(doctor_properties, bundles)
 {
 	char sample[sizeof(server)];
 
-	strcpy(sample, requoted(server));
+	snprintf(sample, sizeof(sample), "%s", requoted(server));
 	try_mutations(&(struct grammar){
 		try_bundle,
 		sample,

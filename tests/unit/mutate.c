@@ -18,7 +18,7 @@ static size_t mutate(const struct grammar *grammar, uint64_t *seed, char *text, 
 
 	while (grammar->pieces[nr_pieces])
 		nr_pieces++;
-	piece = below(seed, 8) ? grammar->pieces[below(seed, nr_pieces + !nr_pieces)] : byte;
+	piece = below(seed, 8) && nr_pieces ? grammar->pieces[below(seed, nr_pieces)] : byte;
 
 	memmove(text + place + strlen(piece), text + place + cut, size - place - cut + 1);
 	for (size_t i = 0; piece[i]; i++)

@@ -13,6 +13,7 @@ quick_scenarios() {
 }
 
 full_scenarios() {
+	echo "--arch x86_64 --model skylake: x86_flood"
 	driver_scenarios --kernel 5.10
 	driver_scenarios --kernel 6.12
 	echo "--arch x86_64 --model meteorlake --smp 2: x86_power x86_hybrid"

@@ -187,7 +187,7 @@ TEST(x86_counters, every_period_gives_one_sample)
 }
 
 /* NMIs then land inside the driver too, and some arrive after their counter has stopped. */
-TEST(x86_counters, a_flood_in_the_kernel_is_throttled_and_every_nmi_is_claimed)
+TEST(x86_flood, a_flood_in_the_kernel_is_throttled_and_every_nmi_is_claimed)
 {
 	static const char *const models[] = { "skylake", "zen2 nmi_delay=20000",
 					      "zen4 nmi_delay=20000" };

@@ -164,7 +164,7 @@ TEST(x86_precise, a_full_ring_loses_a_known_number)
 	end_run(&run);
 }
 
-TEST(x86_precise, a_frequency_finds_its_period_and_a_flood_is_throttled)
+TEST(x86_flood, a_frequency_finds_its_period_and_a_flood_is_throttled)
 {
 	static const struct {
 		const char *model;
@@ -307,7 +307,7 @@ TEST(x86_precise, the_errata_of_broadwell_strike_only_a_period_that_asks_for_it)
 	assert_int_not_equal(redundant_records(0, 64065), 0);
 }
 
-TEST(x86_precise, both_units_of_ibs_work_at_once)
+TEST(x86_flood, both_units_of_ibs_work_at_once)
 {
 	load_model("zen4");
 	for (int round = 0; round < 4; round++)

@@ -83,9 +83,6 @@ static void check_request(const struct request *request)
 {
 	const struct x86_buffer *x86 = &request->x86;
 
-	if (request->nr_kinds != 1 || !request->path)
-		die(STATUS_USAGE,
-		    "decode takes one file, right after its kind: --spe FILE, --pebs FORMAT FILE or --ibs op|fetch FILE");
 	if (request->style == DECODE_PACKETS && request->kind != OPTION_SPE)
 		die(STATUS_USAGE, "only SPE has packets; drop --packets");
 	if ((x86->core && request->kind == OPTION_SPE) || (x86->capabilities && !x86->is_ibs) ||
@@ -126,7 +123,6 @@ static struct request parse_request(int argc, char **argv)
 		choose_style(&request, DECODE_JSON);
 	if (options.command)
 		request.path = request.path || options.command[1] ? NULL : options.command[0];
-	check_request(&request);
 	return request;
 }
 
@@ -145,10 +141,15 @@ static int open_file(const char *path)
 static int run_decode(int argc, char **argv)
 {
 	struct request request = parse_request(argc, argv);
-	const char *name = strcmp(request.path, "-") != 0 ? request.path : "standard input";
+	const char *name;
 	struct input input;
 	enum status status;
 
+	if (request.nr_kinds != 1 || !request.path)
+		die(STATUS_USAGE,
+		    "decode takes one file, right after its kind: --spe FILE, --pebs FORMAT FILE or --ibs op|fetch FILE");
+	check_request(&request);
+	name = strcmp(request.path, "-") != 0 ? request.path : "standard input";
 	input_open(&input, open_file(request.path));
 	if (request.kind == OPTION_SPE)
 		status = decode_spe(&input, name, request.style, stdout);

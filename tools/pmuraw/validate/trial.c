@@ -198,9 +198,9 @@ void trial_plot(struct trial *trial, const char *title, const char *unit, const 
 
 	bins = json_array();
 	for (uint64_t i = 0, from = (uint64_t)least; i <= span / width; i++, from += width)
-		json_array_append_new(bins,
-				      json_pack("{sI sI sI}", "from", (json_int_t)from, "to",
-						(json_int_t)(from + width), "count", counts[i]));
+		json_array_append_new(bins, json_pack("{sI sI sI}", "from", (json_int_t)from, "to",
+						      (json_int_t)from + (json_int_t)width, "count",
+						      counts[i]));
 	json_put(running_of(trial)->outcome, "plot",
 		 json_pack("{ss ss so}", "title", title, "unit", unit, "bins", bins));
 }
