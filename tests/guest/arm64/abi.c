@@ -243,3 +243,23 @@ TEST(lockdown, bars_the_device)
 	shell(0, "echo confidentiality >/sys/kernel/security/lockdown");
 	assert_contains(shell(3, "pmuraw regs 2>&1"), "lockdown");
 }
+
+TEST(abi, structures_of_the_first_release_still_work)
+{
+	struct pmuraw_ioc_cpu cpu = { .size = PMURAW_IOC_CPU_SIZE_0, .pebs_why = 77 };
+	int fd = open_device();
+	struct request r;
+
+	assert_int_equal(ioctl(fd, PMURAW_IOC_CPU, &cpu), 0);
+	assert_int_not_equal(cpu.implemented, 0);
+	assert_int_equal(cpu.pebs_why, 77);
+
+	make_good(&r);
+	memmove((char *)r.counters + PMURAW_IOC_COUNTER_SIZE_0, &r.counters[1],
+		PMURAW_IOC_COUNTER_SIZE_0);
+	r.config.counter_size = PMURAW_IOC_COUNTER_SIZE_0;
+	assert_int_equal(ioctl(fd, PMURAW_IOC_CONFIGURE, &r), 0);
+	assert_int_equal(ioctl(fd, PMURAW_IOC_CPU, &cpu), 0);
+	assert_int_equal(__builtin_popcountll(cpu.held), 2);
+	close(fd);
+}
