@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Defects that have been published, and the checks that meet them. Those of the
- * Cortex-A53 are in Arm's errata notice; the others are named in Linux's perf, in
- * its event tables or its driver for Intel.
+ * Cortex-A53 are in Arm's errata notice, and SPE's in Arm's sysreport; the others
+ * are named in Linux's perf, in its event tables or its driver for Intel.
  */
 #include "validate/waivers.h"
 
@@ -21,6 +21,10 @@ const char errata[] =
 	"Cortex-A53 erratum 855827: INST_RETIRED may count too much around immediate branches\n"
 	"events.exceptions.level part=0x41d03 revisions=r0p0-r0p4 "
 	"Cortex-A53 erratum 855827: exceptions are filtered by the level that they go to\n"
+	"spe.pc.uniform part=0x41d0c revisions=r0p0-r4p0 "
+	"Neoverse N1 erratum 1694299: SPE's sampling is biased\n"
+	"spe.pc.uniform part=0x41d40 revisions=r0p0-r1p0 "
+	"Neoverse V1 erratum 1694300: SPE's sampling is biased\n"
 	"events.stalls.slots part=0x41d49 revisions=r0p0-r0p2 "
 	"Neoverse N2 before r0p3: STALL_SLOT counts one slot too many in each cycle\n"
 	"events.stalls.frontend part=0xc0ac3 "
