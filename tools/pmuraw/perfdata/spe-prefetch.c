@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The thread that decodes ahead. If there can be none, a batch is decoded when it is ordered. */
+#include <sched.h>
+
 #include "perfdata/spe.h"
 
 static void *serve(void *context)
@@ -25,11 +27,25 @@ static void *serve(void *context)
 	return NULL;
 }
 
+/* Two threads that wake each other can share one CPU for long before the scheduler parts them. */
+static void move_off_this_cpu(pthread_t thread)
+{
+	int here = sched_getcpu();
+	cpu_set_t others;
+
+	if (here < 0 || sched_getaffinity(0, sizeof(others), &others) || CPU_COUNT(&others) < 2)
+		return;
+	CPU_CLR(here, &others);
+	pthread_setaffinity_np(thread, sizeof(others), &others);
+}
+
 void prefetcher_start(struct prefetcher *prefetcher)
 {
 	pthread_mutex_init(&prefetcher->lock, NULL);
 	pthread_cond_init(&prefetcher->changed, NULL);
 	prefetcher->has_thread = !pthread_create(&prefetcher->thread, NULL, serve, prefetcher);
+	if (prefetcher->has_thread)
+		move_off_this_cpu(prefetcher->thread);
 }
 
 void order_batch(struct prefetcher *prefetcher, struct stream *stream)
