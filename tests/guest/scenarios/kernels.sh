@@ -14,7 +14,7 @@ full_scenarios() {
 
 	# Between them, these reach each kind of callback that the module hands to the kernel.
 	echo "--kernel cfi: count abi tool shared sample sample_shared record"
-	echo "--kernel cfi --cpu max --el2 --owner: count owner sample interrupt parameters"
+	echo "--kernel cfi --el2 --owner: count owner sample interrupt parameters"
 	echo "--kernel cfi --smp 4: smp smp_shared netlink netlink_smp"
 	echo "--kernel cfi --model pmuv3 --owner: model model_owner"
 	echo "--kernel cfi --model spe --owner: spe"

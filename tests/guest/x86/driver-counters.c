@@ -186,6 +186,28 @@ TEST(x86_counters, every_period_gives_one_sample)
 	}
 }
 
+TEST(x86_counters, chains_reach_from_the_kernel_into_user_space)
+{
+	const struct pmuraw_ring_sample *sample;
+	unsigned int samples = 0, whole = 0;
+	struct run run;
+
+	load_model("skylake");
+	run = start_run(PLAN(.events = { { .flags = PMURAW_CF_KERNEL | PMURAW_CF_KERNEL_CHAIN |
+						    PMURAW_CF_USER_CHAIN,
+					   .config = INSTRUCTIONS,
+					   .period = 200003 } }));
+	for (int i = 0; i < 3000; i++)
+		assert_int_equal(access("/bin/sh", F_OK), 0);
+	stop_run(&run);
+	while ((sample = next_record(&run, PMURAW_RING_SAMPLE))) {
+		samples++;
+		whole += sample->nr_kernel > 2 && sample->nr_user;
+	}
+	assert_true(samples >= 10 && whole > samples / 2);
+	end_run(&run);
+}
+
 /* NMIs then land inside the driver too, and some arrive after their counter has stopped. */
 TEST(x86_flood, a_flood_in_the_kernel_is_throttled_and_every_nmi_is_claimed)
 {
@@ -193,8 +215,6 @@ TEST(x86_flood, a_flood_in_the_kernel_is_throttled_and_every_nmi_is_claimed)
 					      "zen4 nmi_delay=20000" };
 
 	for (size_t i = 0; i < LENGTH(models); i++) {
-		const struct pmuraw_ring_sample *sample;
-		unsigned int deep = 0;
 		struct run run;
 
 		load_model(models[i]);
@@ -208,9 +228,6 @@ TEST(x86_flood, a_flood_in_the_kernel_is_throttled_and_every_nmi_is_claimed)
 		}
 		stop_run(&run);
 		assert_int_equal(flaws_of(&run, 0), PMURAW_ST_THROTTLED);
-		while ((sample = next_record(&run, PMURAW_RING_SAMPLE)))
-			deep += sample->nr_kernel > 2;
-		assert_true(deep > 0);
 		end_run(&run);
 		assert_left_as_found();
 	}
