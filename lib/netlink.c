@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Notices can come faster than they are read, and the caller must get its turn. */
 #define MAX_GROUPS 1024
+/* Notices can come faster than they are read, and the caller must get its turn. */
 #define MAX_DATAGRAMS_TAKEN 4096
 
 struct channel {
@@ -264,7 +264,6 @@ int pmr_netlink_dump(const struct pmuraw_cpuset *cpus, reply_fn *take, void *con
 	return err;
 }
 
-/* A module that is loaded again gets another number. */
 /* Unloading ends the membership. Linux 4.14 gives a new family the old one's number. */
 static bool is_member(const struct channel *channel)
 {
@@ -277,6 +276,7 @@ static bool is_member(const struct channel *channel)
 	return groups[(channel->group - 1) / 32] >> (channel->group - 1) % 32 & 1;
 }
 
+/* A module that is loaded again gets another number. */
 static int check_still_loaded(const struct channel *channel)
 {
 	struct channel *fresh;
