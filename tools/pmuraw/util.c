@@ -79,16 +79,22 @@ void *allocate(size_t count, size_t size)
 	return allocated(calloc(count ? count : 1, size));
 }
 
+char *format_list(const char *text, va_list arguments)
+{
+	char *result;
+
+	return allocated(vasprintf(&result, text, arguments) < 0 ? NULL : result);
+}
+
 char *format(const char *text, ...)
 {
 	va_list arguments;
 	char *result;
 
 	va_start(arguments, text);
-	if (vasprintf(&result, text, arguments) < 0)
-		result = NULL;
+	result = format_list(text, arguments);
 	va_end(arguments);
-	return allocated(result);
+	return result;
 }
 
 bool parse_u64(const char *text, uint64_t *value)

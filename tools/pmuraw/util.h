@@ -4,6 +4,7 @@
 #define PMURAW_UTIL_H
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,6 +38,7 @@ const char *problem(void);
 void *allocated(void *pointer) __attribute__((returns_nonnull));
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 char *format(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
+char *format_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
 /* Decimal, 0x or 0b, with optional underscores. */
 bool parse_u64(const char *text, uint64_t *value);

@@ -94,8 +94,7 @@ const char *phrase(const char *text, ...)
 	char *result;
 
 	va_start(arguments, text);
-	if (vasprintf(&result, text, arguments) < 0)
-		result = NULL;
+	result = format_list(text, arguments);
 	va_end(arguments);
 	return keep(result);
 }

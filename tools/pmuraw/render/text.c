@@ -15,10 +15,9 @@ static PRINTF_LIKE(2, 3) void print_line(FILE *out, const char *pattern, ...)
 	char *line;
 
 	va_start(arguments, pattern);
-	if (vasprintf(&line, pattern, arguments) < 0)
-		line = NULL;
+	line = format_list(pattern, arguments);
 	va_end(arguments);
-	print_text(out, 0, allocated(line));
+	print_text(out, 0, line);
 	fputc('\n', out);
 	free(line);
 }
