@@ -90,6 +90,8 @@ void trial_register(struct trial *trial, const char *name, uint64_t value);
 void trial_forget_registers(struct trial *trial);
 /* A shell line. The default runs this check again, with the same seed. */
 void trial_reproduce(struct trial *trial, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Takes the registers and the reproducer from the first @steps of a sequence that has run. */
+void trial_show_sequence(struct trial *trial, const struct pmuraw_op *ops, size_t steps);
 /* Failures with the same cause are shown together. */
 void trial_cause(struct trial *trial, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Copies @bytes, which on failure are written to ID.cpuN.@suffix. */

@@ -109,43 +109,6 @@ void script_spin(struct script *script, uint64_t rounds)
 	barrier(script);
 }
 
-static void write_step(FILE *stream, const struct pmuraw_op *op)
-{
-	struct register_name name = register_name(op->reg);
-	int stem = (int)(strlen(name.text) - strlen("_EL0"));
-
-	if (op->code == PMURAW_OP_READ)
-		fprintf(stream, "%.*s", stem, name.text);
-	else if (op->code == PMURAW_OP_WRITE)
-		fprintf(stream, "%.*s=%#" PRIx64, stem, name.text, op->value);
-	else if (op->code == PMURAW_OP_LOOP)
-		fprintf(stream, "loop %" PRIu64 "%s", op->value, op->body ? " {" : "");
-	else
-		fputs("isb", stream);
-}
-
-static void give_evidence(struct script *script, size_t steps)
-{
-	size_t size, body_end = SIZE_MAX;
-	char *text;
-	FILE *stream = allocated(open_memstream(&text, &size));
-
-	trial_forget_registers(script->trial);
-	for (size_t i = 0; i < steps; i++) {
-		const struct pmuraw_op *op = &script->ops[i];
-
-		fputs(!i ? "" : op[-1].body ? " " : "; ", stream);
-		write_step(stream, op);
-		body_end = op->body ? i + op->body : body_end;
-		fputs(i == body_end ? " }" : "", stream);
-		if (op->code == PMURAW_OP_READ)
-			trial_register(script->trial, register_name(op->reg).text, op->value);
-	}
-	fclose(stream);
-	trial_reproduce(script->trial, "pmuraw regs -C %d '%s'", script->trial->cpu, text);
-	free(text);
-}
-
 static _Noreturn void fail_at(struct script *script, size_t step)
 {
 	const struct expectation *wanted = &script->expectations[step];
@@ -153,7 +116,7 @@ static _Noreturn void fail_at(struct script *script, size_t step)
 	struct register_name name = register_name(op->reg);
 	struct trial *trial = script->trial;
 
-	give_evidence(script, step + 1);
+	trial_show_sequence(script->trial, script->ops, step + 1);
 	if (wanted->least != wanted->most)
 		trial_expected(trial, "%s from 0x%" PRIx64 " to 0x%" PRIx64, name.text,
 			       wanted->least, wanted->most);
@@ -191,5 +154,5 @@ void script_run(struct script *script)
 
 void script_run_as_evidence(struct script *script)
 {
-	give_evidence(script, execute(script));
+	trial_show_sequence(script->trial, script->ops, execute(script));
 }

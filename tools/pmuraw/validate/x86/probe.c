@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Builds a sequence of MSR accesses, runs it, and keeps it as a line for pmuraw regs. */
-#include "regs/registers.h"
 #include "validate/x86/x86.h"
 
 #define FIXED_OS 1
@@ -56,37 +55,13 @@ const uint64_t *probe_count(struct probe *probe, unsigned int n, uint64_t select
 	return probe_read(probe, count_msr(probe->trial, n));
 }
 
-static void describe(FILE *stream, const struct pmuraw_op *op)
-{
-	if (op->code == PMURAW_OP_LOOP)
-		fprintf(stream, "loop %" PRIu64, op->value);
-	else
-		fputs(register_name(op->reg).text, stream);
-	if (op->code == PMURAW_OP_WRITE)
-		fprintf(stream, "=%#" PRIx64, op->value);
-}
-
 void probe_run(struct probe *probe)
 {
 	struct trial *trial = probe->trial;
-	FILE *stream;
-	size_t size;
-	char *line;
 
 	trial_need(trial,
 		   pmuraw_sequence_run(machine(), trial->cpu, 0, probe->ops, probe->count, NULL));
-
-	trial_forget_registers(trial);
-	stream = allocated(open_memstream(&line, &size));
-	for (const struct pmuraw_op *op = probe->ops; op < probe->ops + probe->count; op++) {
-		fputs(op == probe->ops ? "" : "; ", stream);
-		describe(stream, op);
-		if (op->code == PMURAW_OP_READ)
-			trial_register(trial, register_name(op->reg).text, op->value);
-	}
-	fclose(stream);
-	trial_reproduce(trial, "pmuraw regs -C %d '%s'", trial->cpu, line);
-	free(line);
+	trial_show_sequence(trial, probe->ops, probe->count);
 }
 
 int64_t count_of_loop(struct trial *trial, unsigned int n, uint64_t select)
