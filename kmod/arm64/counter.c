@@ -125,26 +125,41 @@ void pmuraw_counter_move(struct pmuraw_counter *counter, unsigned int index)
 		counter->count.programmed |= counter->request.config;
 }
 
-static void read_enabled(void *enabled)
+/* PMCNTENSET_EL0 is UNKNOWN after a reset, so it means something only with PMCR_EL0.E. */
+static u64 enabled_under(u64 pmcr)
 {
-	*(u64 *)enabled = pmuraw_reg_read(REG_PMCR) & PMCR_E ? pmuraw_reg_read(REG_PMCNTENSET) : 0;
+	return pmcr & PMCR_E ? pmuraw_reg_read(REG_PMCNTENSET) : 0;
+}
+
+/* The cycle counter never causes a freeze, and takes part in one only with DP. */
+static u64 frozen_under(u64 pmcr)
+{
+	u64 others = ~BIT_ULL(CYCLE_COUNTER);
+
+	if (likely(!(pmcr & PMCR_FZO)) || !(pmuraw_reg_read(REG_PMOVSSET) & others))
+		return 0;
+	return pmcr & PMCR_DP ? U64_MAX : others;
 }
 
 void pmuraw_check_enabled(struct pmuraw_claim *claim)
 {
+	u64 pmcr = pmuraw_reg_read(REG_PMCR);
+	u64 running = enabled_under(pmcr) & ~frozen_under(pmcr);
 	struct pmuraw_counter *counter;
-	u64 enabled;
 
-	read_enabled(&enabled);
 	for_each_counter(counter, claim) {
 		u64 needed = (is_chained(claim, counter) ? 3ULL : 1ULL) << counter->count.index;
 
-		if (needed & ~enabled)
+		if (needed & ~running)
 			pmuraw_counter_mark(claim, counter, PMURAW_ST_DISTURBED);
 	}
 }
 
-/* PMCNTENSET_EL0 is UNKNOWN after a reset, so it means something only with PMCR_EL0.E. */
+static void read_enabled(void *enabled)
+{
+	*(u64 *)enabled = enabled_under(pmuraw_reg_read(REG_PMCR));
+}
+
 u64 pmuraw_enabled_counters(struct pmuraw_cpu *cpu)
 {
 	u64 enabled = 0;

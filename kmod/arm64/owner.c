@@ -17,6 +17,9 @@ static u64 running_pmcr(const struct pmuv3 *pmu)
 		pmcr = 0;
 	if (!(pmu->foreign & BIT_ULL(CYCLE_COUNTER)))
 		pmcr = (pmcr & ~PMCR_D) | PMCR_LC;
+	/* The cycle counter's overflow freezes nothing, so only ours would. */
+	if (!(pmu->foreign & ~BIT_ULL(CYCLE_COUNTER)))
+		pmcr &= ~PMCR_FZO;
 	if (!(pmu->foreign & EVENT_COUNTERS) && pmu->version >= PMUVER_V3P5)
 		pmcr |= PMCR_LP;
 	return pmcr | PMCR_E;

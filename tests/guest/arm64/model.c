@@ -107,6 +107,62 @@ TEST(model_owner, a_dead_or_endless_interrupt_does_not_spoil_the_count)
 	reload_module("");
 }
 
+static uint64_t foreign_counters(void)
+{
+	struct pmuraw_machine *machine;
+	uint64_t foreign;
+
+	assert_ok(pmuraw_machine_open(&machine));
+	foreign = pmuraw_machine_cpu(machine, 0)->foreign;
+	pmuraw_machine_close(machine);
+	return foreign;
+}
+
+TEST(model_owner, counters_that_firmware_runs_are_left_alone)
+{
+	struct counting counting;
+
+	reload_module("firmware=0x80000001");
+	counting = start_counting("instructions:u,cycles:u", THIS_THREAD);
+	assert_int_equal(count_extra(&counting, 1, spin_and_nap, MILLION), 10 * MILLION);
+	assert_exact(&counting, 0);
+	assert_int_equal(total(&counting, 0)->counter, 1);
+	assert_int_equal(total(&counting, 1)->counter, 2);
+	assert_int_equal(foreign_counters(), 0x80000001);
+	end_counting(&counting);
+	assert_int_equal(foreign_counters(), 0x80000001);
+	reload_module("");
+}
+
+/* With no interrupt, the flag stays set. */
+TEST(model_freezing, firmware_that_runs_only_the_cycle_counter_freezes_nothing)
+{
+	struct counting counting;
+
+	reload_module("pmu_version=7 firmware=0x80000000 fault=no-interrupt");
+	counting = start_counting("cpu/event=8,preload=0xffffffffffff0000/u", THIS_THREAD);
+	assert_exact(&counting, 0);
+	assert_exact(&counting, 0);
+	assert_int_equal(total(&counting, 0)->wraps, 1);
+	end_counting(&counting);
+	reload_module("");
+}
+
+TEST(model_freezing, a_freeze_by_firmwares_counter_is_a_disturbance)
+{
+	struct counting counting;
+
+	reload_module("pmu_version=7 firmware=1");
+	counting = start_counting("instructions:u,cycles:u", THIS_THREAD);
+	spin(MILLION);
+	for (size_t event = 0; event < 2; event++) {
+		assert_true(total(&counting, event)->value < MILLION);
+		assert_true(total(&counting, event)->state & PMURAW_DISTURBED);
+	}
+	end_counting(&counting);
+	reload_module("");
+}
+
 static void assert_blamed(const char *options, const char *guilty, const char *innocent)
 {
 	json_t *row = at(shell_json(1, "pmuraw compare --json %s", options), "rows.0");

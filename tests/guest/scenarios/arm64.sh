@@ -35,6 +35,7 @@ quick_scenarios() {
 	exact_scenarios --kernel 6.12 --cpu max --el2
 	kernel_scenarios --kernel 6.1
 	echo "--kernel 6.12: sample_perf_lost"
+	echo "--model pmuv3 --cpu max --owner: model_freezing"
 	echo "--model spe --owner: security security_spe spe spe_context"
 	echo "--model spe --smp 4: spe_smp"
 	echo "--overlay wrong-interrupt.dtso: sample_deaf"

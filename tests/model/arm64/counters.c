@@ -99,11 +99,12 @@ static void update_flags(void)
 static void freeze_or_thaw(struct counters *counters)
 {
 	u32 causes = model_fault == FAULT_FREEZE_ON_CYCLES ? U32_MAX : EVENT_COUNTERS;
+	u32 affected = read_sysreg(pmcr_el0) & PMCR_DP ? U32_MAX : EVENT_COUNTERS;
 	bool armed = model_fault == FAULT_FREEZE_ALWAYS ||
 		     (counters->freezes && model_fault != FAULT_FREEZE_IGNORED);
 
 	if (armed && read_sysreg(pmovsset_el0) & causes) {
-		counters->frozen |= read_sysreg(pmcntenset_el0) & EVENT_COUNTERS;
+		counters->frozen |= read_sysreg(pmcntenset_el0) & affected;
 		write_sysreg(counters->frozen, pmcntenclr_el0);
 	} else if (counters->frozen && model_fault != FAULT_FREEZE_LATCHES) {
 		write_sysreg(counters->frozen, pmcntenset_el0);

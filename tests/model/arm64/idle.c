@@ -2,6 +2,7 @@
 /* Makes every idle period a power-down, which QEMU's machine does not have. */
 #include <linux/cpu_pm.h>
 #include <linux/cpuhotplug.h>
+#include <linux/moduleparam.h>
 #include <linux/percpu.h>
 #include <linux/smp.h>
 #include <linux/string.h>
@@ -10,16 +11,23 @@
 
 #include "pmuv3.h"
 
+static unsigned int firmware;
+module_param(firmware, uint, 0);
+MODULE_PARM_DESC(firmware, "In owner mode, the counters that firmware starts at each power-up");
+
 static struct tracepoint *idle_tracepoint;
 static int hotplug_state;
 static DEFINE_PER_CPU(bool, was_offline);
 
-/* After a reset only PMCR_EL0.E is defined; the rest is UNKNOWN, and here unkind. */
+/*
+ * After a reset only PMCR_EL0.E is defined, and the kernel's first instructions clear
+ * PMUSERENR_EL0. The rest is UNKNOWN, and here unkind.
+ */
 static void reset_pmu(void)
 {
 	unsigned int n;
 
-	write_sysreg(0, pmcr_el0);
+	write_sysreg(PMCR_D | PMCR_DP, pmcr_el0);
 	for (n = 0; n < QEMU_COUNTERS; n++) {
 		qemu_set_type(n, 0x40000011);
 		qemu_set_count(n, 0xfff00000 + n);
@@ -35,10 +43,23 @@ static void reset_pmu(void)
 	model_power_lost();
 }
 
-static void lose_power(void)
+/* It sets PMCR_EL0.E among whatever modes the reset left, and never clears an overflow. */
+static void run_firmware(void)
+{
+	write_sysreg(~firmware, pmcntenclr_el0);
+	write_sysreg(firmware, pmcntenset_el0);
+	write_sysreg(U32_MAX, pmintenclr_el1);
+	write_sysreg(~firmware, pmovsclr_el0);
+	write_sysreg(firmware, pmovsset_el0);
+	pmu_write(PMCR, pmu_read(PMCR) | PMCR_E | (pmu_version_here() >= 7 ? PMCR_FZO : 0));
+}
+
+static void lose_power(void *unused)
 {
 	if (qemu_has_pmu())
 		reset_pmu();
+	if (qemu_has_pmu() && firmware)
+		run_firmware();
 	spe_power_lost();
 }
 
@@ -65,9 +86,9 @@ static void on_idle(void *unused, unsigned int state, unsigned int cpu)
 	if (model_fault == FAULT_CYCLES_RUN_IN_WFI) {
 		wait_without_cycle_events();
 	} else if (model_fault == FAULT_SILENT_POWER_LOSS) {
-		lose_power();
+		lose_power(NULL);
 	} else if (!cpu_pm_enter()) {
-		lose_power();
+		lose_power(NULL);
 		cpu_pm_exit();
 	}
 }
@@ -104,6 +125,8 @@ int model_idle_init(void)
 	err = tracepoint_probe_register(idle_tracepoint, on_idle, NULL);
 	if (err)
 		cpuhp_remove_state_nocalls(hotplug_state);
+	else if (firmware)
+		on_each_cpu(lose_power, NULL, true);
 	return err;
 }
 
@@ -113,4 +136,10 @@ void model_idle_exit(void)
 	tracepoint_probe_unregister(idle_tracepoint, on_idle, NULL);
 	tracepoint_synchronize_unregister();
 	kick_all_cpus_sync();
+
+	/* The next load is not to find these counters running. */
+	if (firmware) {
+		firmware = 0;
+		on_each_cpu(lose_power, NULL, true);
+	}
 }

@@ -32,6 +32,7 @@ enum {
 #define PMCR_P BIT(1)
 #define PMCR_C BIT(2)
 #define PMCR_D BIT(3)
+#define PMCR_DP BIT(5)
 #define PMCR_LC BIT(6)
 #define PMCR_LP BIT(7)
 #define PMCR_FZO BIT(9)
