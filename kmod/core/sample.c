@@ -143,7 +143,7 @@ bool pmuraw_sample_resumes(struct pmuraw_claim *claim, struct pmuraw_counter *co
 /*
  * If a period runs out on the way back from the interrupt, nothing else ever runs,
  * however slowly the samples come. The interrupted registers then stay the same. So
- * do those of an idle CPU, but its samples are on time. In shared mode, perf sees to this.
+ * do those of an idle CPU, but its samples are on time.
  */
 static bool starves_cpu(struct pmuraw_counter *counter, const struct pt_regs *regs, u64 period)
 {
@@ -151,8 +151,10 @@ static bool starves_cpu(struct pmuraw_counter *counter, const struct pt_regs *re
 	u32 previous = pace->interrupted;
 	bool late = period > pace->period || counter->count.value - pace->due >= period / LATE_PART;
 
-	pace->interrupted = late && regs && !counter->placeholder ? jhash(regs, sizeof(*regs), 0) :
-								    0;
+	/* In shared mode, perf sees to this. */
+	if (!regs || counter->placeholder)
+		return false;
+	pace->interrupted = late ? jhash(regs, sizeof(*regs), 0) : 0;
 	return previous && pace->interrupted == previous;
 }
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Where the driver meets the machine. The test build puts tests/model/hw in
+ * Where the driver meets the machine. The test build puts tests/model/arm64/hw in
  * this header's place, and nothing else differs.
  */
 #ifndef PMURAW_HW_H
