@@ -9,6 +9,7 @@
 #include <zlib.h>
 
 #include "compare/reference/reference.h"
+#include "doctor/judge/judge.h"
 #include "fuzz/targets.h"
 #include "record/bytes.h"
 #include "regs/sequence.h"
@@ -88,6 +89,16 @@ bool __wrap_parse_waivers(const char *text, const char *name, struct waivers *wa
 {
 	keep("waivers", text, strlen(text));
 	return __real_parse_waivers(text, name, waivers);
+}
+
+DECLARE_TAP(diagnose_facts);
+json_t *__wrap_diagnose_facts(const json_t *facts)
+{
+	char *text = allocated(json_dumps(facts, JSON_COMPACT));
+
+	keep("bundle", text, strlen(text));
+	free(text);
+	return __real_diagnose_facts(facts);
 }
 
 static int keep_file(const char *path, const struct stat *status, int type, struct FTW *walk)
