@@ -39,7 +39,8 @@ static void visit(struct draw *draw, struct place place)
 		draw->chosen = place;
 	json_array_foreach(place.value, inner.index, inner.value)
 		visit(draw, inner);
-	json_object_foreach(place.value, inner.key, inner.value) visit(draw, inner);
+	json_object_foreach(place.value, inner.key, inner.value)
+		visit(draw, inner);
 }
 
 /* Each is as likely as any other. The parent is NULL if the tree is empty. */

@@ -139,8 +139,7 @@ static void compare_values(json_t *changes, const char *path, json_t *cpu, json_
 
 	keys = allocated(json_copy(before));
 	json_object_update(keys, after);
-	json_object_foreach(keys, key, value)
-	{
+	json_object_foreach(keys, key, value) {
 		char *inner = format("%s%s%s", path, *path ? "." : "", key);
 
 		compare_values(changes, inner, cpu, json_object_get(before, key),

@@ -12,7 +12,9 @@ static bool is_shallow(json_t *value, int depth)
 
 	if (depth > MAX_DEPTH)
 		return false;
-	json_object_foreach(value, key, member) if (!is_shallow(member, depth + 1)) return false;
+	json_object_foreach(value, key, member)
+		if (!is_shallow(member, depth + 1))
+			return false;
 	json_array_foreach(value, i, member)
 		if (!is_shallow(member, depth + 1))
 			return false;

@@ -60,10 +60,11 @@ static void print_config(FILE *stream, const json_t *config)
 					  phrase("a %s", fact_text(config, "kind")),
 				  fact(config, "version") ? ", of Linux " : "",
 				  fact_text(config, "version")));
-	json_object_foreach(fact(config, "settings"), name, setting) print_line(
-		stream, phrase("  %-22s %-8s %s", name,
-			       fact(setting, "value") ? fact_text(setting, "value") : "unknown",
-			       fact_text(setting, "reason")));
+	json_object_foreach(fact(config, "settings"), name, setting)
+		print_line(stream,
+			   phrase("  %-22s %-8s %s", name,
+				  fact(setting, "value") ? fact_text(setting, "value") : "unknown",
+				  fact_text(setting, "reason")));
 }
 
 static void print_tree(FILE *stream, const json_t *tree)

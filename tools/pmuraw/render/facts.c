@@ -99,8 +99,7 @@ json_t *evidence_facts(const json_t *entry)
 
 	add_fact(facts, "expected", "", text_of(entry, "expected"));
 	add_fact(facts, "observed", "", text_of(entry, "observed"));
-	json_object_foreach(json_object_get(entry, "registers"), name, value)
-	{
+	json_object_foreach(json_object_get(entry, "registers"), name, value) {
 		if (json_is_string(value))
 			add_made_fact(facts, "registers", " ",
 				      format("%s=%s", name, json_string_value(value)));

@@ -61,8 +61,7 @@ static void print_facts(FILE *out, json_t *facts, bool as_code)
 	json_t *text;
 
 	fputs("<dl>", out);
-	json_object_foreach(facts, label, text)
-	{
+	json_object_foreach(facts, label, text) {
 		if (as_code)
 			print_markup(out, "<dt>%s</dt><dd><code class=\"%s\">%s</code></dd>\n",
 				     label, label, json_string_value(text));

@@ -75,7 +75,8 @@ static void print_properties(FILE *out, const json_t *result)
 	size_t i;
 
 	fputs("    <properties>\n", out);
-	json_object_foreach(facts, label, item) print_property(out, label, json_string_value(item));
+	json_object_foreach(facts, label, item)
+		print_property(out, label, json_string_value(item));
 	print_property(out, "simulated", simulation_warning(result) ? "true" : "false");
 	json_array_foreach(json_object_get(result, "untested"), i, item) {
 		char *text = untested_line(item);

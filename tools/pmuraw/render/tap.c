@@ -72,7 +72,8 @@ void render_tap(FILE *out, json_t *result)
 	const char *label;
 
 	fprintf(out, "TAP version 13\n1..%zu\n", count + !anything_ran(entries));
-	json_object_foreach(facts, label, item) print_comment(out, label, json_string_value(item));
+	json_object_foreach(facts, label, item)
+		print_comment(out, label, json_string_value(item));
 	if (simulation_warning(result))
 		print_comment(out, "", simulation_warning(result));
 

@@ -146,12 +146,12 @@ static void take_up(struct journal *journal, size_t size, json_t *settings)
 		die(STATUS_USAGE, "%s: %s", journal->path, problem());
 	free(text);
 
-	json_object_foreach(journal->settings, key,
-			    value) if (json_object_get(settings, key) &&
-				       !json_equal(value, json_object_get(settings, key)))
-		die(STATUS_USAGE,
-		    "%s is of a run whose %s was different; run it the same way, or name a new file",
-		    journal->path, key);
+	json_object_foreach(journal->settings, key, value)
+		if (json_object_get(settings, key) &&
+		    !json_equal(value, json_object_get(settings, key)))
+			die(STATUS_USAGE,
+			    "%s is of a run whose %s was different; run it the same way, or name a new file",
+			    journal->path, key);
 }
 
 void journal_open(struct journal *journal, const char *path, json_t *settings)

@@ -87,8 +87,7 @@ static bool add_cores(struct reference *reference, const char *event, json_t *va
 	json_t *value;
 
 	count.source = source;
-	json_object_foreach(values, name, value)
-	{
+	json_object_foreach(values, name, value) {
 		count.value = (uint64_t)json_integer_value(value);
 		good = good && add_count(reference, name, count);
 	}

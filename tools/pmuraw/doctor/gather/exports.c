@@ -70,9 +70,9 @@ static void learn_from(json_t *exports, const json_t *witness, const json_t *imp
 		json_object_set(exports, "vermagic", fact(witness, "vermagic"));
 		json_object_set(exports, "witness", fact(witness, "source"));
 	}
-	json_object_foreach(fact(witness, "imports"), name,
-			    import) if (fact(import, "crc") && json_object_get(imports, name))
-		json_put(symbols, name, json_pack("{sO}", "crc", fact(import, "crc")));
+	json_object_foreach(fact(witness, "imports"), name, import)
+		if (fact(import, "crc") && json_object_get(imports, name))
+			json_put(symbols, name, json_pack("{sO}", "crc", fact(import, "crc")));
 }
 
 static void ask_witnesses(json_t *exports, const char *release, const json_t *imports)

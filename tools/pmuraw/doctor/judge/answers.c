@@ -43,10 +43,10 @@ static json_t *obstacles_to(const struct exam *exam, const struct use *use)
 	json_t *ids = json_array(), *entry;
 	const char *key;
 
-	json_object_foreach(exam->findings, key,
-			    entry) if (list_has(fact(entry, "blocks"), use->trial) &&
-				       !list_has(ids, fact_text(entry, "id")))
-		json_array_append(ids, fact(entry, "id"));
+	json_object_foreach(exam->findings, key, entry)
+		if (list_has(fact(entry, "blocks"), use->trial) &&
+		    !list_has(ids, fact_text(entry, "id")))
+			json_array_append(ids, fact(entry, "id"));
 	return ids;
 }
 

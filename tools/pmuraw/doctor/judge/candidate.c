@@ -145,8 +145,9 @@ static void judge_imports(struct exam *exam)
 	for (enum flaw flaw = FLAW_MISSING; flaw < NR_FLAWS; flaw++) {
 		json_t *names = json_array();
 
-		json_object_foreach(imports, name, import) if (flaw_of(exam, name, import) == flaw)
-			json_array_append_new(names, json_text(name));
+		json_object_foreach(imports, name, import)
+			if (flaw_of(exam, name, import) == flaw)
+				json_array_append_new(names, json_text(name));
 		if (json_array_size(names))
 			refuses(exam, flaws[flaw][0],
 				phrase("by %s%s, %s %s", fact_text(exam->facts, "exports.source"),

@@ -31,8 +31,7 @@ static void judge_spelling(struct exam *exam, const json_t *config)
 	const char *name;
 	json_t *value;
 
-	json_object_foreach(fact(config, "options"), name, value)
-	{
+	json_object_foreach(fact(config, "options"), name, value) {
 		const char *real = real_option(config, name);
 
 		if (real)

@@ -54,9 +54,9 @@ static json_t *findings_by_layer(const struct exam *exam)
 	const char *key;
 
 	for (int layer = 0; layer < NR_LAYERS; layer++)
-		json_object_foreach(exam->findings, key,
-				    entry) if (fact_equals(entry, "layer", layers[layer]))
-			json_array_append(sorted, entry);
+		json_object_foreach(exam->findings, key, entry)
+			if (fact_equals(entry, "layer", layers[layer]))
+				json_array_append(sorted, entry);
 	return sorted;
 }
 

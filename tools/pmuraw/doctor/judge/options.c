@@ -29,9 +29,9 @@ static bool turns_on_any(const json_t *config, const char *prefix)
 	const char *name;
 	json_t *value;
 
-	json_object_foreach(fact(config, "options"), name,
-			    value) if (has_prefix(name, prefix) &&
-				       !strcmp(fact_string(value), "y")) return true;
+	json_object_foreach(fact(config, "options"), name, value)
+		if (has_prefix(name, prefix) && !strcmp(fact_string(value), "y"))
+			return true;
 	return false;
 }
 
