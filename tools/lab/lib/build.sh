@@ -6,7 +6,7 @@
 LAB=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 CHECKOUT=$(realpath "$LAB/../..")
 BUILD=$(cd "$CHECKOUT" && realpath -m "${PMURAW_BUILD:-build}")/lab
-COVERAGE_CFLAGS='-Og --coverage'
+COVERAGE_CFLAGS='-Og --coverage -fprofile-exclude-files=^tests/'
 
 # shellcheck source=tools/lab/lib/arch.sh
 . "$LAB/lib/arch.sh"
