@@ -309,6 +309,75 @@ TEST(doctor_machines, a_gki_module_serves_its_whole_generation)
 		"no");
 }
 
+TEST(doctor_machines, the_rarer_causes_are_named)
+{
+#define UNDRIVEN "'perf_pmu': null, 'tried': {'perf_count': " NO ", 'perf_sample': " NO "}"
+#define BARE "'perf_pmu': null, 'raw': {'mode': null}, " NOTHING
+#define STUCK "'tried': {'raw_count': " SILENT ", 'perf_count': " SILENT "}"
+#define USER "'caller': {'uid': 1000, 'admin': false}, "
+#define AMD "'cpuid': {'vendor': 'AuthenticAMD', 'ibs': "
+	static const char *const cases[][4] = {
+		{ server, "", "'dfr0': '0x6', " BARE,
+		  "error hardware pmu-absent, note hardware spe-absent" },
+		{ server, "'config': {'options': {'ARM_PMU': 'n'}}", UNDRIVEN,
+		  "error kernel pmu-driver-missing" },
+		{ server, "'files': {'/sys/class/dmi/id/product_name': 'Virtual Machine'}",
+		  "'dfr0': null, " BARE,
+		  "error hypervisor pmu-not-offered, note hypervisor spe-hidden" },
+		{ server, "", STUCK, "error hardware counter-stuck" },
+		{ server, "'perf_errno': {'user': 1}", NO_PERF, "error permission perf-refused" },
+		{ server, USER "'perf_errno': {'kernel': 13}", "", "note permission perf-limited" },
+		{ server, USER "'module': {'errno': 13}", NO_RAW,
+		  "warning permission device-denied" },
+		{ server, "'module': {'traced': true}", "", "note driver module-traced" },
+		{ server, "'module': {'left_out': [{'feature': 'tasks', 'symbol': 's'}]}", "",
+		  "note kernel module-left-out" },
+		{ server, "'files': {'/sys/devices/system/cpu/offline': '1'}", "",
+		  "note kernel cpus-offline" },
+		{ server, "",
+		  "'raw': {'spe_obstacle': 'parameter'}, 'tried': {'raw_precise': " NO "}",
+		  "warning driver module-limited" },
+		{ pc, "", BARE, "error hardware pmu-absent" },
+		{ pc, "", UNDRIVEN, "warning driver pmu-driver-unbound" },
+		{ pc, "", "'raw': {'obstacle': 'broken-register', 'unavailable': 'MSR'}, " NO_RAW,
+		  "error hardware pmu-registers-broken" },
+		{ pc, "", "'tried': {'raw_sample': " SILENT "}",
+		  "error firmware overflow-no-interrupt" },
+		{ pc, "'kernel': {'log': ['the BIOS has corrupted hw-PMU resources']}", "",
+		  "warning firmware counters-held-by-firmware" },
+		{ pc, "'kernel': {'log': ['PEBS disabled due to CPU errata']}",
+		  "'tried': {'perf_precise': " NO "}", "warning firmware pebs-microcode" },
+		{ pc, "", RAW_PEBS("pebs-unlocked"), "warning kernel pebs-unlocked" },
+		{ pc, "", AMD "false}, " NO_PRECISE, "note hardware ibs-absent" },
+		{ pc, "", AMD "true}, " NO_PRECISE, "warning firmware ibs-unrouted" },
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++)
+		assert_findings(changed(cases[i][0], cases[i][1], cases[i][2]), cases[i][3]);
+}
+
+TEST(doctor_machines, each_reason_of_the_loader_is_foreseen)
+{
+	static const char *const cases[][2] = {
+		{ "'kernel': {'release': '6.2'}", "error driver module-other-kernel" },
+		{ "'exports': {'vermagic': '6.1 SMP preempt', 'witness': 'ext4.ko'}",
+		  "error driver module-vermagic" },
+		{ "'kernel': {'loads_modules': false}", "error kernel module-no-loader" },
+		{ "'kernel': {'arguments': ['module_blacklist=a,m']}",
+		  "error kernel module-blacklisted" },
+		{ "'kernel': {'arguments': ['module_blacklist=am,mb']}", "" },
+	};
+	json_t *result;
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		result = changed(server, phrase(CANDIDATE "%s", cases[i][0]), "");
+		assert_problems(result, cases[i][1]);
+		assert_string_equal(string_at(result, "loads"), *cases[i][1] ? "no" : "probably");
+	}
+	result = changed(server, CANDIDATE "'kernel': {'modules': ['m']}", "");
+	assert_string_equal(finding_says(result, "module-already-loaded", "fix"), "rmmod m");
+}
+
 TEST(doctor_machines, a_hostile_domain_cannot_become_a_command)
 {
 	json_t *result =

@@ -4,17 +4,7 @@
 #include <sys/mman.h>
 
 #include "support/fixture.h"
-#include "support/test.h"
-
-#define STAT "pmuraw stat --backend perf"
-
-static void require_perf(void)
-{
-	if (strstr(shell(0, STAT " -x, -e page-faults:u true 2>&1 || true"), "counted,"))
-		return;
-	print_message("this machine does not allow perf_event\n");
-	skip();
-}
+#include "unit/host.h"
 
 TEST(host, the_perf_back_end_counts_each_page_fault)
 {
@@ -112,6 +102,28 @@ TEST(host, stat_repeats_and_intervals)
 			",<not counted>,msec,task-clock:u,");
 }
 
+TEST(host, stat_names_what_it_counted_and_each_cpu)
+{
+	require_perf();
+	assert_contains(shell(0, STAT " -e page-faults:u -p $$ --duration 1ms 2>&1"), " task ");
+	assert_contains(shell(0, STAT " -r 2 -x, -e page-faults:u true 2>&1"), "%,");
+	if (geteuid())
+		return;
+	assert_contains(shell(0, STAT " -e cs -C 0 -A --duration 1ms 2>&1"), "\nCPU0 ");
+	assert_contains(shell(0, STAT " -e cs -C 0 -A -x, --duration 1ms 2>&1"), "CPU0,");
+}
+
+TEST(host, stat_can_leave_children_out)
+{
+#define TEN_CHILDREN \
+	" --json -o - -e page-faults:u sh -c 'for i in $(seq 10); do ls; done >/dev/null'"
+	int64_t alone;
+
+	require_perf();
+	alone = integer_at(shell_json(0, STAT " -i" TEN_CHILDREN), "counts.0.value");
+	assert_true(integer_at(shell_json(0, STAT TEN_CHILDREN), "counts.0.value") > 2 * alone);
+}
+
 TEST(host, a_failure_keeps_the_earlier_output)
 {
 	const char *dir = scratch_directory();
@@ -149,6 +161,26 @@ TEST(host, bad_usage_is_status_2)
 		{ "stat --duration soon", "--duration takes" },
 		{ "stat --backend fast true", "raw, perf or auto" },
 		{ "stat --events-file /no/such true", "/no/such" },
+		{ "stat -r 2 -a", "a run that ends" },
+		{ "stat -x, --json true", "does not go with --json" },
+		{ "compare --tolerance 100", "below 100" },
+		{ "compare --tolerance nan", "below 100" },
+		{ "compare --expect 5 -e cycles,instructions true", "for one event" },
+		{ "top -d 0", "from 0.1 to 3600" },
+		{ "top -c 1000 -F 10", "choose either" },
+		{ "report --mem --folded", "two reports" },
+		{ "report --json --csv", "exclude each other" },
+		{ "report --folded --json", "a format of its own" },
+		{ "report --mem -g", "does not follow call chains" },
+		{ "report -g --csv", "do not fit CSV" },
+		{ "report a.data b.data", "one file too many" },
+		{ "report --symfs /etc/passwd", "takes a directory" },
+		{ "report --vmlinux /no/such", "check the name after --vmlinux" },
+		{ "decode --ibs both -", "op or fetch" },
+		{ "decode --pebs 4 --core z80 -", "z80" },
+		{ "decode --pebs 4 --packets -", "only SPE has packets" },
+		{ "diff - -", "only one of the two" },
+		{ "doctor --config a --config b", "give it once" },
 		{ "list everything", "no class" },
 		{ "compare --workload jog:5", "no workload" },
 		{ "compare --workload loop:0", "whole number" },

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* SPE's records as samples, and the views of memory. */
+#include "report/latency.h"
 #include "unit/report.h"
 
 #define COUNTER(n) ((uint64_t)(uintptr_t)&report_counters[n])
@@ -122,6 +123,38 @@ static void make_accesses(const char *cpuid)
 		put_spe(&forge, &sample);
 	}
 	forge_end(&forge);
+}
+
+TEST(report_memory, too_many_latencies_are_rounded_down_and_none_is_lost)
+{
+	struct latencies latencies;
+	struct percentiles found;
+
+	latencies_init(&latencies);
+	for (uint32_t latency = 1; latency <= 1000000; latency++)
+		latencies_add(&latencies, 1, latency);
+	latencies_add(&latencies, 0, 77);
+	latencies_sort(&latencies);
+
+	assert_int_equal(latencies.bits, 7);
+	assert_int_equal(percentiles_of(&latencies, 0).p50, 77);
+	found = percentiles_of(&latencies, 1);
+	assert_int_equal(found.p50, 500000 >> 12 << 12);
+	assert_int_equal(found.p90, 900000 >> 13 << 13);
+	assert_int_equal(found.p99, 990000 >> 13 << 13);
+	hash_clear(&latencies.counts);
+}
+
+TEST(report_memory, script_gives_each_access_as_json)
+{
+	json_t *line;
+
+	make_accesses(FORGE_NEOVERSE_N1);
+	line = shell_json(0, "pmuraw script --json %s 2>/dev/null | grep '\"latency\":95'",
+			  recording());
+	assert_int_equal(strtoull(string_at(line, "data_address"), NULL, 16), COUNTER(1));
+	assert_true(json_is_true(at(line, "tlb_miss")));
+	assert_contains(string_at(line, "source"), "RAM");
 }
 
 TEST(report_memory, percentiles_sources_and_variables)

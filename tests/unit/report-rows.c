@@ -131,6 +131,30 @@ TEST(report, every_key_and_filter)
 	assert_contains(shell(2, "pmuraw report -s size %s 2>&1", recording()), "not 'size'");
 }
 
+TEST(report, losses_and_throttling_are_added_up)
+{
+	struct forge forge = { 0 };
+	struct forged sample = { .pid = PID, .time = 1000, .ip = IN(report_leaf), .period = 1 };
+	json_t *result;
+
+	begin_recording(&forge);
+	forge_sample(&forge, &sample);
+	for (uint64_t lost = 3; lost <= 4; lost++) {
+		forge_integer(&forge.record, 0, 8);
+		forge_integer(&forge.record, lost, 8);
+		forge_record_from(&forge, PERF_RECORD_LOST, 0, &sample);
+	}
+	for (int word = 0; word < 3; word++)
+		forge_integer(&forge.record, 0, 8);
+	forge_record_from(&forge, PERF_RECORD_THROTTLE, 0, &sample);
+	forge_end(&forge);
+
+	result = REPORT(0, "%s", recording());
+	assert_int_equal(integer_at(result, "lost"), 7);
+	assert_int_equal(integer_at(result, "throttles"), 1);
+	assert_contains(string_at(result, "warnings.0"), "samples lost while recording: 7");
+}
+
 TEST(report, children_count_recursion_once)
 {
 	json_t *result;

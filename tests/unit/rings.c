@@ -113,6 +113,61 @@ TEST(rings, a_range_whose_record_was_lost_is_a_gap)
 	assert_int_equal(source.view.state, PMURAW_GAP);
 }
 
+/* In the order that linux/perf_event.h gives. */
+TEST(rings, a_precise_sample_brings_its_access_and_its_registers)
+{
+	static struct pmuraw_session session = { .unit = PMURAW_IOC_UNIT_IBS_OP };
+	static struct event event = { .view.levels = PMURAW_LEVEL_USER };
+	static struct tally tally = { .event = &event };
+	const struct pmuraw_record *record = &sampler.record;
+	struct {
+		struct perf_event_header header;
+		uint64_t id, ip, task, time, address, cpu, period;
+		uint32_t raw_size, capabilities;
+		uint64_t registers[2];
+		uint32_t latency;
+		uint16_t instruction_latency, retire_latency;
+		uint64_t data_source;
+	} sample = {
+		.header = { PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER, sizeof(sample) },
+		.id = ID,
+		.address = 0x7000,
+		.period = 4096,
+		.raw_size = 20,
+		.capabilities = 0x3ff,
+		.latency = 104,
+		.instruction_latency = 113,
+		.retire_latency = 7,
+		.data_source = 0x142,
+	};
+
+	prepare(0);
+	source.session = &session;
+	source.tally = &tally;
+	source.is_ibs = true;
+	source.attr.attr.sample_type = PERF_SAMPLE_ADDR | PERF_SAMPLE_PERIOD | PERF_SAMPLE_RAW |
+				       SAMPLE_WEIGHTS | PERF_SAMPLE_DATA_SRC;
+	assert_true(ring.parse(&sampler, &ring, &sample));
+	assert_int_equal(record->period, 4096);
+	assert_int_equal(record->access->address, 0x7000);
+	assert_int_equal(record->access->latency, 104);
+	assert_int_equal(record->access->instruction_latency, 113);
+	assert_int_equal(record->access->retire_latency, 7);
+	assert_int_equal(record->access->data_source, 0x142);
+	assert_int_equal(record->writer, PMURAW_BY_IBS_OP);
+	assert_int_equal(record->capabilities, 0x3ff);
+	assert_ptr_equal(record->hardware, sample.registers);
+	assert_int_equal(record->hardware_size, sizeof(sample.registers));
+
+	sampler.record = (struct pmuraw_record){ 0 };
+	sample.raw_size = 4096;
+	assert_true(ring.parse(&sampler, &ring, &sample));
+	assert_null(record->hardware);
+
+	sample.header.misc = PERF_RECORD_MISC_KERNEL;
+	assert_false(ring.parse(&sampler, &ring, &sample));
+}
+
 TEST(rings, damage_is_an_error)
 {
 	const struct pmuraw_record *record;

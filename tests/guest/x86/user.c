@@ -32,6 +32,8 @@ static void assert_counts(const char *core, const char *sequence)
 	json_t *result = shell_json(0, "pmuraw info --json");
 
 	assert_string_equal(string_at(result, "cpus.0.x86.core"), core);
+	assert_contains(shell(0, "pmuraw info"), "owner mode, with NMIs");
+	assert_contains(shell(0, "pmuraw info"), " of 48 bits");
 	result = shell_json(0, "pmuraw stat --json -e instructions:u,cycles " SPIN " 2>&1");
 	assert_in_range(integer_at(result, "counts.0.value"), 600000, 3000000);
 	assert_true(integer_at(result, "counts.1.value") > integer_at(result, "counts.0.value"));
@@ -102,6 +104,8 @@ TEST(x86_commands, on_skylake)
 	assert_contains(shell(3, "pmuraw stat -e " LOADS " true 2>&1"), "use 'pmuraw record'");
 	assert_contains(shell(3, "pmuraw record -e cache-misses:pp true 2>&1"), "drop the p");
 	assert_contains(shell(3, "pmuraw record -e ibs_op// true 2>&1"), "no IBS");
+	assert_contains(shell(0, "pmuraw info"), "PEBS:       format 3, on counters 0xf\n");
+	assert_contains(shell(2, "pmuraw stat -e cpu/umsk=1/ true 2>&1"), "umask, ");
 }
 
 TEST(x86_commands, on_sapphire_rapids)
