@@ -43,7 +43,7 @@ TEST(spe, every_part_wraps_its_buffer_without_loss)
 		{ "spe_version=1", 4 * PAGE },
 		{ "spe_version=2 spe_align=4", 4 * PAGE },
 		{ "spe_version=4 spe_align=6", 4 * PAGE },
-		{ "spe_version=5 spe_align=8 spe_max_size=11", 8 * PAGE },
+		{ "spe_version=5 spe_align=8 spe_max_size=11", 16 * PAGE },
 		{ "spe_version=6 spe_align=11 spe_max_size=11", 256 * PAGE },
 	};
 
