@@ -214,8 +214,10 @@ TEST(spe, power_loss_without_notice_is_a_flagged_gap)
 	struct profile profile;
 
 	load_spe("fault=silent-power-loss");
+	/* The nap must reach idle before the first poll, so what loading left to do goes first. */
+	usleep(200000);
 	profile = start_profile("arm_spe//u", on_cpus("0"), EVERY(INTERVAL));
-	usleep(1000);
+	usleep(4000);
 	spe_loop(2 * A_POLL);
 	assert_int_equal(stop_profile(&profile), PMURAW_GAP | PMURAW_DISTURBED);
 	assert_int_equal(profile.gaps, 1);
