@@ -10,6 +10,9 @@ SUPPORT_OBJECTS := $(call objects_of,$(wildcard tests/support/*.c))
 PARSER_OBJECTS := $(call objects_of,$(FUZZ_TARGETS:%=tests/fuzz/%.c) tests/support/fixture.c) \
 	$(filter-out %/main.o,$(TOOL_OBJECTS))
 
+$(O)/obj/tools/pmuraw/util/failure.o: override CPPFLAGS += \
+	$(if $(findstring -fsanitize=address,$(CFLAGS)),-include tests/support/fatal-exit.h)
+
 $(O)/tests/unit: $(call objects_of,$(wildcard tests/unit/*.c)) $(SUPPORT_OBJECTS) \
 		 $(PARSER_OBJECTS) $(O)/libpmuraw.a
 	$(link) $^ $(TOOL_LIBS) -lcmocka
@@ -28,6 +31,8 @@ $(O)/tests/bench-recording: $(O)/obj/tests/support/forge.o
 
 .PHONY: test test-host test-full stress bench lint format
 
+# A stale pointer in a register or on the stack would hide a leak, and only on some runs.
+test-host: export LSAN_OPTIONS = use_registers=0:use_stacks=0
 test-host:
 	+@$(MAKE) -s O=$(O)/sanitized CFLAGS='$(SANITIZE)' all $(O)/sanitized/tests/unit
 	PATH=$(abspath $(O))/sanitized:$(abspath $(O))/sanitized/examples:$$PATH $(O)/sanitized/tests/unit
