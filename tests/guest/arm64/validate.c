@@ -113,6 +113,36 @@ TEST(validate, a_run_goes_on_past_the_check_that_stopped_it)
 	assert_int_equal(integer_at(result, "summary.pass"), 4);
 }
 
+TEST(validate, one_run_fills_every_format_and_each_has_the_failure)
+{
+	const char *tap = shell(1, "pmuraw validate --seed 7 --tap --junit run.xml --html run.html "
+				   "-o run.json pmuv3.id.version pmuv3.overflow.latency");
+
+	assert_contains(tap, "seed 7");
+	assert_contains(tap, "\nok 1 - pmuv3.id.version");
+	assert_contains(tap, "\nnot ok 2 - pmuv3.overflow.latency");
+	assert_contains(shell(0, "grep '<testsuite ' run.xml"), "tests=\"2\" failures=\"1\"");
+	assert_contains(shell(0, "grep latency run.html"), "pmuv3.overflow.latency");
+	assert_contains(shell(0, "tail -n 1 run.html"), "</html>");
+	assert_int_equal(integer_at(shell_json(0, "cat run.json"), "summary.fail"), 1);
+}
+
+TEST(validate, a_file_that_cannot_be_written_is_refused_before_the_run)
+{
+	assert_contains(shell(2, "rm -f journal; pmuraw validate --resume journal "
+				 "--html absent/run.html 2>&1"),
+			"cannot write absent/run.html");
+	shell(0, "test ! -e journal");
+}
+
+TEST(validate, the_list_of_checks_comes_as_json)
+{
+	json_t *result = shell_json(0, "pmuraw validate --list --json pmuv3.id.version");
+
+	assert_int_equal(json_array_size(at(result, "checks")), 1);
+	assert_contains(string_at(entry_of(result, "pmuv3.id.version"), "rule"), "PMUVer");
+}
+
 TEST(validate_shared, perf_can_count_in_place_of_the_module)
 {
 	json_t *result = shell_json(0, WAIVED " --quick --json --backend perf");
