@@ -129,6 +129,36 @@ TEST(x86_events, perf_is_told_which_pmu_of_a_hybrid_is_meant)
 	close_part();
 }
 
+static struct perf_event_attr ask_perf_for_user_ibs(const char *format)
+{
+	struct perf_event_attr attr = { .exclude_kernel = 1, .exclude_hv = 1, .precise_ip = 2 };
+	char root[64];
+
+	snprintf(root, sizeof(root), "%s/%s", scratch_directory(), format);
+	shell(0,
+	      "mkdir -p %s" CPU_DIRECTORY " && cd %s && echo 0 | tee ." CPU_DIRECTORY
+	      "/online >." CPU_DIRECTORY "/present && d=." PMU_DIRECTORY
+	      "/ibs_op && mkdir -p $d/format && echo 11 >$d/type && echo config2:0 >$d/format/%s",
+	      root, root, format);
+	assert_ok(pmuraw_machine_open_at(root, &machine));
+	assert_ok(pmuraw_events_new(machine, &events));
+	pmr_aim_attr(parsed("ibs_op//u"), 0, &attr);
+	close_part();
+	return attr;
+}
+
+TEST(x86_events, ibs_is_asked_to_leave_out_a_level_only_if_the_kernel_can)
+{
+	struct perf_event_attr able = ask_perf_for_user_ibs("swfilt");
+	struct perf_event_attr unable = ask_perf_for_user_ibs("other");
+
+	assert_true(able.exclude_kernel);
+	assert_int_equal(able.config2, 1);
+	assert_false(unable.exclude_kernel);
+	assert_int_equal(unable.config2, 0);
+	assert_false(able.exclude_hv || unable.exclude_hv || able.precise_ip || unable.precise_ip);
+}
+
 TEST(x86_events, intels_lists_bring_their_constraints)
 {
 	static const char list[] =
