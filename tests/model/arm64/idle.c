@@ -18,6 +18,7 @@ MODULE_PARM_DESC(firmware, "In owner mode, the counters that firmware starts at 
 static struct tracepoint *idle_tracepoint;
 static int hotplug_state;
 static DEFINE_PER_CPU(bool, was_offline);
+static DEFINE_PER_CPU(u64, found_pmcr);
 
 /*
  * After a reset only PMCR_EL0.E is defined, and the kernel's first instructions clear
@@ -61,6 +62,24 @@ static void lose_power(void *unused)
 	if (qemu_has_pmu() && firmware)
 		run_firmware();
 	spe_power_lost();
+}
+
+static void remember_modes(void *unused)
+{
+	if (qemu_has_pmu())
+		this_cpu_write(found_pmcr, read_sysreg(pmcr_el0));
+}
+
+/* Perf sets the PMU up anew only when it is told of a reset. */
+static void undo_silent_reset(void *unused)
+{
+	if (!qemu_has_pmu())
+		return;
+	write_sysreg(U32_MAX, pmcntenclr_el0);
+	write_sysreg(U32_MAX, pmintenclr_el1);
+	write_sysreg(U32_MAX, pmovsclr_el0);
+	write_sysreg(this_cpu_read(found_pmcr), pmcr_el0);
+	isb();
 }
 
 /* The interrupt that ends it is still pending when the kernel comes to its own WFI. */
@@ -122,6 +141,7 @@ int model_idle_init(void)
 						  going_offline);
 	if (hotplug_state < 0)
 		return hotplug_state;
+	on_each_cpu(remember_modes, NULL, true);
 	err = tracepoint_probe_register(idle_tracepoint, on_idle, NULL);
 	if (err)
 		cpuhp_remove_state_nocalls(hotplug_state);
@@ -136,6 +156,9 @@ void model_idle_exit(void)
 	tracepoint_probe_unregister(idle_tracepoint, on_idle, NULL);
 	tracepoint_synchronize_unregister();
 	kick_all_cpus_sync();
+
+	if (model_fault == FAULT_SILENT_POWER_LOSS)
+		on_each_cpu(undo_silent_reset, NULL, true);
 
 	/* The next load is not to find these counters running. */
 	if (firmware) {
