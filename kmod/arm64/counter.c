@@ -141,10 +141,16 @@ static u64 frozen_under(u64 pmcr)
 	return pmcr & PMCR_DP ? U64_MAX : others;
 }
 
+/* With D, the cycle counter advances once in 64 cycles, unless LC overrides that. */
+static u64 divided_under(u64 pmcr)
+{
+	return (pmcr & (PMCR_D | PMCR_LC)) == PMCR_D ? BIT_ULL(CYCLE_COUNTER) : 0;
+}
+
 void pmuraw_check_enabled(struct pmuraw_claim *claim)
 {
 	u64 pmcr = pmuraw_reg_read(REG_PMCR);
-	u64 running = enabled_under(pmcr) & ~frozen_under(pmcr);
+	u64 running = enabled_under(pmcr) & ~frozen_under(pmcr) & ~divided_under(pmcr);
 	struct pmuraw_counter *counter;
 
 	for_each_counter(counter, claim) {

@@ -174,6 +174,22 @@ static void assert_blamed(const char *options, const char *guilty, const char *i
 		assert_int_equal(integer_at(row, innocent), integer_at(row, "expected"));
 }
 
+/* The model's reset turns the divider on, and perf, which was not told, leaves it so. */
+TEST(model_shared, a_divided_cycle_counter_is_a_disturbance)
+{
+	struct counting counting;
+
+	reload_module("fault=silent-power-loss");
+	spin_and_nap(1);
+	counting = start_counting("instructions:u,cycles:u", THIS_THREAD);
+	spin(MILLION);
+	assert_false(total(&counting, 0)->state & PMURAW_DISTURBED);
+	assert_true(total(&counting, 1)->value < total(&counting, 0)->value / 32);
+	assert_true(total(&counting, 1)->state & PMURAW_DISTURBED);
+	end_counting(&counting);
+	reload_module("");
+}
+
 TEST(model_shared, a_fault_on_one_side_is_blamed_on_it)
 {
 	const char *text;
