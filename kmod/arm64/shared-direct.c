@@ -38,19 +38,14 @@ static bool can_read(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
 
 static void publish(struct pmuraw_claim *claim, bool counting)
 {
-	struct pmuraw_session *session = claim->session;
 	struct pmuraw_counter *counter;
 
 	for_each_counter(counter, claim) {
-		unsigned int event = counter->request.event;
-		struct pmuraw_user_snapshot *snapshot = &session->page->snapshots[event];
+		u32 selector = 0;
 
-		snapshot->selector = 0;
 		if (counting && claim->granted && can_read(claim, counter))
-			snapshot->selector = counter->count.index + 1;
-		snapshot->total = atomic64_read(&session->totals[event]);
-		snapshot->value = counter->last;
-		snapshot->bits = SHARED_PERIOD_BITS;
+			selector = counter->count.index + 1;
+		pmuraw_counter_publish(claim, counter, selector, SHARED_PERIOD_BITS);
 	}
 }
 

@@ -139,4 +139,19 @@ static inline void pmuraw_counter_add(struct pmuraw_claim *claim, struct pmuraw_
 	atomic64_add(events, &claim->session->totals[counter->request.event]);
 }
 
+/* For a direct reader in shared mode. With a @selector of 0, it makes the system call. */
+static inline void pmuraw_counter_publish(struct pmuraw_claim *claim,
+					  const struct pmuraw_counter *counter, u32 selector,
+					  unsigned int bits)
+{
+	struct pmuraw_session *session = claim->session;
+	unsigned int event = counter->request.event;
+	struct pmuraw_user_snapshot *snapshot = &session->page->snapshots[event];
+
+	snapshot->selector = selector;
+	snapshot->total = atomic64_read(&session->totals[event]);
+	snapshot->value = counter->last;
+	snapshot->bits = bits;
+}
+
 #endif /* PMURAW_CLAIM_H */

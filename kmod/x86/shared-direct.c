@@ -16,21 +16,16 @@ static bool can_read(struct pmuraw_claim *claim, struct pmuraw_counter *counter)
 
 static void publish(struct pmuraw_claim *claim, bool has_rdpmc)
 {
-	struct pmuraw_session *session = claim->session;
 	struct pmuraw_counter *counter;
 
 	for_each_counter(counter, claim) {
-		unsigned int event = counter->request.event;
-		struct pmuraw_user_snapshot *snapshot = &session->page->snapshots[event];
+		u32 selector = 0;
 
-		snapshot->selector = 0;
 		if (has_rdpmc && can_read(claim, counter))
-			snapshot->selector = rdpmc_selector(counter->count.index) + 1;
-		snapshot->total = atomic64_read(&session->totals[event]);
-		snapshot->value = counter->last;
-		snapshot->bits = counter->count.bits;
+			selector = rdpmc_selector(counter->count.index) + 1;
+		pmuraw_counter_publish(claim, counter, selector, counter->count.bits);
 	}
-	session->page->generation++;
+	claim->session->page->generation++;
 }
 
 /*
