@@ -68,6 +68,7 @@ struct compare_run {
 	unsigned int repeats;
 	bool takes_turns; /* each side needs a run of its own */
 	enum side_id turn; /* the side that counts in this run, if so */
+	struct perf_flaws *perf_flaws; /* one for each of the events that are counted together */
 
 	const char *reference_path;
 	struct reference *reference; /* NULL unless one is given */
@@ -96,15 +97,15 @@ struct pair {
 	bool counts_now[NR_SIDES]; /* in this run */
 	const struct pmuraw_event *const *events;
 	size_t nr_events;
-	struct perf_flaws *perf_flaws; /* one for each of @events */
+	const struct perf_flaws *perf_flaws; /* the run's */
 	unsigned int perf_flags; /* for the target of perf's side */
 	struct pmuraw_session *sessions[NR_SIDES]; /* NULL for a side that is absent */
 	struct pmuraw_session *migrations; /* as perf counts them */
 	char *fallback; /* why the module refused, or NULL */
 };
 
-/* Sets @run->takes_turns, by trying @events on the calling thread's CPU. */
-void plan_turns(struct compare_run *run, const struct pmuraw_event *const *events,
+/* Tries @events on the calling thread's CPU, and sets @run->takes_turns and @run->perf_flaws. */
+void plan_pairs(struct compare_run *run, const struct pmuraw_event *const *events,
 		size_t nr_events);
 
 #define for_each_turn(run) \

@@ -137,7 +137,7 @@ void measure_workload(struct compare_run *run, struct comparison *row)
 	}
 
 	move_to(&row->cpus);
-	plan_turns(run, &row->event, 1);
+	plan_pairs(run, &row->event, 1);
 	row->took_turns = run->takes_turns;
 	for_each_turn(run)
 		repeat_workload(run, row);
@@ -282,7 +282,7 @@ void measure_command(struct compare_run *run)
 		size_t first;
 
 		move_to(&like);
-		plan_turns(run, pmuraw_events_array(run->events), pmuraw_events_count(run->events));
+		plan_pairs(run, pmuraw_events_array(run->events), pmuraw_events_count(run->events));
 		first = add_rows(run, &like);
 		for (unsigned int repeat = 0; repeat < run->repeats; repeat++)
 			for_each_turn(run)
@@ -369,7 +369,7 @@ void measure_running(struct compare_run *run)
 	const struct pmuraw_cpuset *cpus = chosen_cpus(&run->options);
 	bool tasks = names_tasks(&run->options), interrupted = false;
 
-	plan_turns(run, pmuraw_events_array(run->events), pmuraw_events_count(run->events));
+	plan_pairs(run, pmuraw_events_array(run->events), pmuraw_events_count(run->events));
 	if (tasks)
 		add_rows(run, cpus);
 	pmuraw_for_each_cpu(cpu, cpus) {

@@ -96,14 +96,20 @@ static bool can_count_together(const struct pmuraw_event *const *events, size_t 
 	return together;
 }
 
-void plan_turns(struct compare_run *run, const struct pmuraw_event *const *events, size_t nr_events)
+void plan_pairs(struct compare_run *run, const struct pmuraw_event *const *events, size_t nr_events)
 {
+	const struct event_set set = { events, nr_events };
 	const struct arch *arch = host_arch();
 
 	run->takes_turns = has_both_backends() && run->options.backend == PMURAW_BACKEND_AUTO &&
 			   ((arch->excludes_perf && arch->excludes_perf()) ||
 			    (arch->locks_out_perf && !can_count_together(events, nr_events)) ||
-			    doubles_clash_in_perf((struct event_set){ events, nr_events }));
+			    doubles_clash_in_perf(set));
+
+	free(run->perf_flaws);
+	run->perf_flaws = allocate(nr_events, sizeof(*run->perf_flaws));
+	for (size_t i = 0; run->options.backend != PMURAW_BACKEND_RAW && i < nr_events; i++)
+		run->perf_flaws[i] = find_perf_flaws(set, i);
 }
 
 static bool lacks_perf_side(const struct pair *pair, const struct compare_run *run)
@@ -115,14 +121,13 @@ static bool lacks_perf_side(const struct pair *pair, const struct compare_run *r
 void pair_open(struct pair *pair, struct compare_run *run, const struct pmuraw_event *const *events,
 	       size_t nr_events, struct pmuraw_target target)
 {
-	*pair = (struct pair){ .events = events, .nr_events = nr_events };
+	*pair = (struct pair){ .events = events,
+			       .nr_events = nr_events,
+			       .perf_flaws = run->perf_flaws };
 	for_each_side(id)
 		pair->counts_now[id] = !run->takes_turns || id == run->turn;
 	if (run->swap && host_arch()->perf_reassigns)
 		pair->perf_flags = PMURAW_PINNED;
-	pair->perf_flaws = allocate(nr_events, sizeof(*pair->perf_flaws));
-	for (size_t i = 0; run->options.backend != PMURAW_BACKEND_RAW && i < nr_events; i++)
-		pair->perf_flaws[i] = find_perf_flaws((struct event_set){ events, nr_events }, i);
 
 	if (host_arch()->locks_out_perf && lacks_perf_side(pair, run))
 		open_perf(pair, &target);
@@ -248,5 +253,4 @@ void pair_close(struct pair *pair)
 	pmuraw_session_close(pair->sessions[PERF]);
 	pmuraw_session_close(pair->sessions[RAW]);
 	free(pair->fallback);
-	free(pair->perf_flaws);
 }
