@@ -5,60 +5,20 @@
  */
 #include <elf.h>
 #include <inttypes.h>
-#include <linux/perf_event.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/ptrace.h>
-#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <sys/user.h>
-#include <sys/wait.h>
 
-#include "guest/arm64/access.h"
+#include "guest/arm64/shared-direct.h"
 
 #define CYCLES_AN_INSTRUCTION 16
 #define SILENT 0x00
-#define CYCLES 0x11
 #define MRS_PMUSERENR 0xd53b9e00
 /* More than the instructions in user space from one read to the next, however they are made. */
 #define LONGEST_STEP 200
-
-static struct counting counting;
-static struct pmuraw_reader reader;
-
-static void start(const char *events)
-{
-	allow_user_access(true);
-	counting = start_counting(events, WITH_FLAGS(PMURAW_DIRECT));
-	assert_ok(pmuraw_reader_init(&reader, counting.session, 0));
-	assert_true(pmuraw_reader_is_direct(&reader));
-	assert_ok(pmuraw_session_check_direct(counting.session));
-	/* The first call binds its symbols. */
-	pmuraw_session_value(counting.session, 0);
-}
-
-static void end(void)
-{
-	end_counting(&counting);
-	allow_user_access(false);
-}
-
-static int open_event(struct perf_event_attr attr, pid_t task, int cpu)
-{
-	int fd;
-
-	attr.size = sizeof(attr);
-	attr.type = PERF_TYPE_RAW;
-	fd = (int)syscall(SYS_perf_event_open, &attr, task, cpu, -1, PERF_FLAG_FD_CLOEXEC);
-	assert_true(fd >= 0);
-	return fd;
-}
-
-static int open_on_cpu(unsigned int event, bool pinned)
-{
-	return open_event((struct perf_event_attr){ .config = event, .pinned = pinned }, -1, 0);
-}
 
 /* An interrupt in mid-read adds the way to the system call, but not to two tries running. */
 static uint64_t region(void (*work)(uint64_t), uint64_t rounds)
@@ -314,29 +274,6 @@ TEST(direct_shared, the_sysctl_is_obeyed_while_the_session_runs)
 	end();
 }
 
-static pid_t start_toggling_the_sysctl(int cpu, int times)
-{
-	pid_t child = fork();
-
-	if (child)
-		return child;
-	pin(cpu);
-	for (int i = 0; i < 2 * times; i++) {
-		usleep(1000 + i);
-		allow_user_access(i % 2);
-	}
-	_exit(0);
-}
-
-static bool has_ended(pid_t child)
-{
-	int status = 0;
-	bool ended = waitpid(child, &status, WNOHANG);
-
-	assert_int_equal(status, 0);
-	return ended;
-}
-
 TEST(direct_shared, another_task_may_turn_the_sysctl_off_in_mid_read)
 {
 	pid_t child;
@@ -528,80 +465,4 @@ TEST(direct_shared_wrap, reads_are_exact_past_32_bits)
 		assert_int_equal(total(&counting, event)->state, 0);
 	}
 	end();
-}
-
-/* Time is the host's here. The other counters count cycles, so a read of any of them shows. */
-static void read_silence_until_the_end_of(pid_t child)
-{
-	while (!has_ended(child))
-		for (int i = 0; i < 10000; i++)
-			if (pmuraw_read(&reader))
-				fail_msg("an event that never occurs was counted");
-}
-
-TEST(direct_shared_smp, another_cpu_may_turn_the_sysctl_off_in_mid_read)
-{
-	pin(0);
-	start("r0");
-	read_silence_until_the_end_of(start_toggling_the_sysctl(1, 200));
-	end();
-	unpin();
-}
-
-/* The first of the two events takes the cycle counter, and the second the one that ours had. */
-TEST(direct_shared_smp, another_cpu_may_have_perf_move_the_counter_in_mid_read)
-{
-	pid_t child;
-
-	pin(0);
-	start("r0");
-	child = fork();
-	if (!child) {
-		pin(1);
-		for (int i = 0; i < 200; i++) {
-			int first = open_on_cpu(CYCLES, true), second = open_on_cpu(CYCLES, true);
-
-			close(first);
-			close(second);
-		}
-		_exit(0);
-	}
-	read_silence_until_the_end_of(child);
-	end();
-	unpin();
-}
-
-TEST(direct_shared_smp, reads_follow_migrations_and_hotplug)
-{
-	char command[256];
-	uint64_t before;
-	pid_t child;
-
-	start("cycles:u");
-	snprintf(
-		command, sizeof(command),
-		"for i in 1 2 3; do for cpus in 2 1 2; do taskset -p $cpus %1$d; usleep 20000; done; "
-		"echo 0 >%2$s; echo 1 >%2$s; done >/dev/null",
-		getpid(), "/sys/devices/system/cpu/cpu1/online");
-	child = fork();
-	if (!child)
-		execlp("sh", "sh", "-c", command, NULL);
-	while (!has_ended(child)) {
-		uint64_t last = pmuraw_session_value(counting.session, 0), now;
-
-		for (int i = 0; i < 10000; i++, last = now) {
-			now = pmuraw_read(&reader);
-			assert_true(now >= last);
-		}
-		assert_true(pmuraw_session_value(counting.session, 0) >= last);
-	}
-	assert_true(total(&counting, 0)->migrations >= 6);
-
-	pin(1);
-	before = pmuraw_session_value(counting.session, 0);
-	assert_int_equal(user_access(), PMURAW_ARM64_SNAPSHOT_ACCESS);
-	spin(100000);
-	assert_true(pmuraw_read(&reader) > before);
-	end();
-	unpin();
 }
