@@ -139,7 +139,6 @@ TEST(record, a_hang_up_finishes_the_file)
 	char byte;
 
 	if (!recorder) {
-		signal(SIGHUP, SIG_DFL);
 		if (!chdir(dir))
 			execlp("sh", "sh", "-c",
 			       "exec " RECORD "sh -c '\"$@\"; echo; exec sleep 600' sh " BUSY,

@@ -14,8 +14,8 @@ TEST(watch, a_hang_up_ends_the_count_unless_it_is_ignored)
 	json_t *result;
 
 	require_perf();
-	result = shell_json(128 + SIGHUP, "env --default-signal=HUP " JSON
-					  "-e task-clock:u sh -c 'kill -HUP $PPID; exec sleep 9'");
+	result = shell_json(128 + SIGHUP,
+			    JSON "-e task-clock:u sh -c 'kill -HUP $PPID; exec sleep 9'");
 	assert_true(integer_at(result, "counts.0.value") > 0);
 	assert_true(integer_at(result, "elapsed_ns") < 9000000000);
 	shell(0, "nohup " JSON "-e task-clock:u sh -c 'kill -HUP $PPID; exec sleep 0.1' 2>&1");
