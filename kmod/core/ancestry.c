@@ -61,6 +61,18 @@ struct search {
 	struct pmuraw_lineage lineage;
 };
 
+/* A task that has been reaped can still run, and nothing then keeps its parent from being freed. */
+static pid_t parent_tgid_of(const struct task_struct *task)
+{
+	pid_t tgid = 0;
+
+	rcu_read_lock();
+	if (pid_alive(task))
+		tgid = rcu_dereference(task->real_parent)->tgid;
+	rcu_read_unlock();
+	return tgid;
+}
+
 static void begin_slice(struct pmuraw_history *history, struct task_struct *task, u64 now)
 {
 	struct slice *slice = &history->slices[++history->newest % HISTORY_SLICES];
@@ -72,9 +84,7 @@ static void begin_slice(struct pmuraw_history *history, struct task_struct *task
 	slice->last_exec_id = U64_MAX;
 	slice->pid = task->pid;
 	slice->tgid = task->tgid;
-	rcu_read_lock();
-	slice->parent_tgid = rcu_dereference(task->real_parent)->tgid;
-	rcu_read_unlock();
+	slice->parent_tgid = parent_tgid_of(task);
 }
 
 static void end_slice(struct pmuraw_cpu *cpu, u64 now)
@@ -176,8 +186,11 @@ void pmuraw_history_leave(struct pmuraw_claim *claim)
 
 static bool adopts_orphans(struct task_struct *task)
 {
+	/* It has none if another CPU has just reaped it. */
+	struct pid_namespace *namespace = task_active_pid_ns(task);
+
 	return task->signal->is_child_subreaper ||
-	       task_tgid_nr_ns(task, task_active_pid_ns(task)) == 1;
+	       (namespace && task_tgid_nr_ns(task, namespace) == 1);
 }
 
 /* A plain fork sets both from the creator's self_exec_id. */

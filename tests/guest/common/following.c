@@ -295,6 +295,53 @@ TEST(following, each_session_has_its_own_tasks_while_others_come_and_go)
 	stop_child(sleeper);
 }
 
+static void set_priority(pid_t task, int priority)
+{
+	struct sched_param parameter = { .sched_priority = priority };
+
+	assert_int_equal(sched_setscheduler(task, priority ? SCHED_FIFO : SCHED_OTHER, &parameter),
+			 0);
+}
+
+static void reap_a_slower_child(void)
+{
+	pid_t child = fork();
+
+	if (!child) {
+		set_priority(0, 1);
+		_exit(0);
+	}
+	wait_for_success(child);
+}
+
+/*
+ * A kernel that preempts lets the grandchild be reaped before its last instruction. It is kept
+ * from that until RCU has freed its parent, at which it still points. KASAN sees any use of that.
+ */
+TEST(following, a_reaped_task_may_run_after_its_parent_is_freed)
+{
+	pid_t rcu = (pid_t)strtol(shell(0, "pidof rcu_preempt rcu_sched"), NULL, 10);
+	pid_t self = gettid(), child;
+	struct counting counting;
+
+	pin(0);
+	counting = only_follow(&self);
+	set_priority(rcu, 3);
+	set_priority(0, 2);
+	child = fork();
+	if (!child) {
+		reap_a_slower_child();
+		_exit(0);
+	}
+	wait_for_success(child);
+	spin(50 * MILLION);
+	set_priority(0, 0);
+	set_priority(rcu, 0);
+	usleep(10000);
+	end_following(&counting, 3);
+	unpin();
+}
+
 /* The same program, as many execs deep, whose orphans go to the same parent. */
 static _Noreturn void keep_leaving_orphans(void)
 {
