@@ -256,7 +256,6 @@ static void measure_pass(struct compare_run *run, const char *const *names, size
 	memcpy(run->rows + run->nr_rows, pass.rows, pass.nr_rows * sizeof(*run->rows));
 	run->nr_rows += pass.nr_rows;
 	free(pass.rows);
-	free(pass.perf_flaws);
 }
 
 /* A reference may have more events than there are counters, so the work is run in passes. */

@@ -45,6 +45,7 @@ struct comparison {
 	size_t runs;
 	struct side sides[NR_SIDES];
 	char *fallback; /* why there is no raw side, or NULL */
+	struct perf_flaws perf_flaws;
 	uint64_t allowance;
 	bool counts_task_kernel; /* kernel events of tasks, which each side starts and stops counting at different points */
 	bool took_turns; /* each side had runs of its own */
@@ -68,7 +69,6 @@ struct compare_run {
 	unsigned int repeats;
 	bool takes_turns; /* each side needs a run of its own */
 	enum side_id turn; /* the side that counts in this run, if so */
-	struct perf_flaws *perf_flaws; /* one for each of the events that are counted together */
 
 	const char *reference_path;
 	struct reference *reference; /* NULL unless one is given */
@@ -97,16 +97,14 @@ struct pair {
 	bool counts_now[NR_SIDES]; /* in this run */
 	const struct pmuraw_event *const *events;
 	size_t nr_events;
-	const struct perf_flaws *perf_flaws; /* the run's */
 	unsigned int perf_flags; /* for the target of perf's side */
 	struct pmuraw_session *sessions[NR_SIDES]; /* NULL for a side that is absent */
 	struct pmuraw_session *migrations; /* as perf counts them */
 	char *fallback; /* why the module refused, or NULL */
 };
 
-/* Tries @events on the calling thread's CPU, and sets @run->takes_turns and @run->perf_flaws. */
-void plan_pairs(struct compare_run *run, const struct pmuraw_event *const *events,
-		size_t nr_events);
+/* Sets @run->takes_turns, by trying @events on the calling thread's CPU. */
+void plan_turns(struct compare_run *run, struct event_set events);
 
 #define for_each_turn(run) \
 	for ((run)->turn = RAW; (run)->turn <= ((run)->takes_turns ? PERF : RAW); (run)->turn++)

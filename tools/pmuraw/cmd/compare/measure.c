@@ -90,6 +90,21 @@ static void count_rounds(const struct compare_run *run, const struct pair *pair,
 	note_interrupts(pair, row, interrupts_so_far(run, row) - before, sign);
 }
 
+/* @rows has one row for each of @events, or several such sets. */
+static void note_perf_flaws(const struct compare_run *run, struct event_set events,
+			    struct comparison *rows, size_t nr_rows)
+{
+	for (size_t i = 0; run->options.backend != PMURAW_BACKEND_RAW && i < nr_rows; i++)
+		rows[i].perf_flaws = i < events.count ? find_perf_flaws(events, i) :
+							rows[i - events.count].perf_flaws;
+}
+
+static struct event_set events_of(const struct compare_run *run)
+{
+	return (struct event_set){ pmuraw_events_array(run->events),
+				   pmuraw_events_count(run->events) };
+}
+
 static void start_on_this_thread(struct pair *pair, struct compare_run *run, struct comparison *row)
 {
 	struct pmuraw_target target = { .size = sizeof(target) };
@@ -137,7 +152,8 @@ void measure_workload(struct compare_run *run, struct comparison *row)
 	}
 
 	move_to(&row->cpus);
-	plan_pairs(run, &row->event, 1);
+	plan_turns(run, (struct event_set){ &row->event, 1 });
+	note_perf_flaws(run, (struct event_set){ &row->event, 1 }, row, 1);
 	row->took_turns = run->takes_turns;
 	for_each_turn(run)
 		repeat_workload(run, row);
@@ -282,8 +298,9 @@ void measure_command(struct compare_run *run)
 		size_t first;
 
 		move_to(&like);
-		plan_pairs(run, pmuraw_events_array(run->events), pmuraw_events_count(run->events));
+		plan_turns(run, events_of(run));
 		first = add_rows(run, &like);
+		note_perf_flaws(run, events_of(run), &run->rows[first], run->nr_rows - first);
 		for (unsigned int repeat = 0; repeat < run->repeats; repeat++)
 			for_each_turn(run)
 				count_command(run, &run->rows[first]);
@@ -369,7 +386,7 @@ void measure_running(struct compare_run *run)
 	const struct pmuraw_cpuset *cpus = chosen_cpus(&run->options);
 	bool tasks = names_tasks(&run->options), interrupted = false;
 
-	plan_pairs(run, pmuraw_events_array(run->events), pmuraw_events_count(run->events));
+	plan_turns(run, events_of(run));
 	if (tasks)
 		add_rows(run, cpus);
 	pmuraw_for_each_cpu(cpu, cpus) {
@@ -378,6 +395,7 @@ void measure_running(struct compare_run *run)
 		if (!tasks)
 			add_rows(run, &here);
 	}
+	note_perf_flaws(run, events_of(run), run->rows, run->nr_rows);
 
 	for (unsigned int repeat = 0; repeat < run->repeats && !interrupted; repeat++)
 		for_each_turn(run)

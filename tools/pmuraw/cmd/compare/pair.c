@@ -96,20 +96,15 @@ static bool can_count_together(const struct pmuraw_event *const *events, size_t 
 	return together;
 }
 
-void plan_pairs(struct compare_run *run, const struct pmuraw_event *const *events, size_t nr_events)
+void plan_turns(struct compare_run *run, struct event_set events)
 {
-	const struct event_set set = { events, nr_events };
 	const struct arch *arch = host_arch();
 
-	run->takes_turns = has_both_backends() && run->options.backend == PMURAW_BACKEND_AUTO &&
-			   ((arch->excludes_perf && arch->excludes_perf()) ||
-			    (arch->locks_out_perf && !can_count_together(events, nr_events)) ||
-			    doubles_clash_in_perf(set));
-
-	free(run->perf_flaws);
-	run->perf_flaws = allocate(nr_events, sizeof(*run->perf_flaws));
-	for (size_t i = 0; run->options.backend != PMURAW_BACKEND_RAW && i < nr_events; i++)
-		run->perf_flaws[i] = find_perf_flaws(set, i);
+	run->takes_turns =
+		has_both_backends() && run->options.backend == PMURAW_BACKEND_AUTO &&
+		((arch->excludes_perf && arch->excludes_perf()) ||
+		 (arch->locks_out_perf && !can_count_together(events.items, events.count)) ||
+		 doubles_clash_in_perf(events));
 }
 
 static bool lacks_perf_side(const struct pair *pair, const struct compare_run *run)
@@ -121,9 +116,7 @@ static bool lacks_perf_side(const struct pair *pair, const struct compare_run *r
 void pair_open(struct pair *pair, struct compare_run *run, const struct pmuraw_event *const *events,
 	       size_t nr_events, struct pmuraw_target target)
 {
-	*pair = (struct pair){ .events = events,
-			       .nr_events = nr_events,
-			       .perf_flaws = run->perf_flaws };
+	*pair = (struct pair){ .events = events, .nr_events = nr_events };
 	for_each_side(id)
 		pair->counts_now[id] = !run->takes_turns || id == run->turn;
 	if (run->swap && host_arch()->perf_reassigns)
@@ -169,7 +162,7 @@ void pair_describe(const struct pair *pair, size_t event, int cpu, struct compar
 		side->count = *count;
 		side->count.state |= earlier;
 		if (id == PERF && count->enabled_ns)
-			side->count.state |= state_from_flaws(pair->perf_flaws[event], count);
+			side->count.state |= state_from_flaws(row->perf_flaws, count);
 		side->located = id == RAW;
 		side->knows_migrations = id == RAW && cpu == PMURAW_ALL_CPUS;
 	}
