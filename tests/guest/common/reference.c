@@ -7,19 +7,22 @@
 TEST(reference_shared, perfs_csv_of_the_same_command_matches)
 {
 	json_t *json;
+	int64_t offset;
 
 	shell(0, "perf stat -x, -o perf.csv -e instructions:u,cycles:u,task-clock " WORK);
 	json = shell_json(0, "pmuraw compare --json --reference perf.csv -- " WORK);
 	assert_int_equal(json_array_size(at(json, "rows")), 2);
 	assert_string_equal(string_at(json, "reference.format"), "perf stat");
 	assert_in_range(integer_at(json, "rows.0.reference.value"), 2 * MILLION, 3 * MILLION);
+	/* Perf adds variables to the environment, which the dynamic loader reads through. */
+	offset = integer_at(json, "rows.0.reference.difference");
 
 	json = shell_json(1,
 			  "pmuraw compare --json --reference perf.csv --backend raw -e %s -- "
 			  "guest spin 1100000",
 			  raw_instructions(1, ":u"));
 	assert_string_equal(string_at(json, "rows.0.reference.source"), "instructions:u");
-	assert_in_range(integer_at(json, "rows.0.reference.difference"), 199000, 201000);
+	assert_in_range(integer_at(json, "rows.0.reference.difference") - offset, 199900, 200100);
 	shell(0, "pmuraw compare --reference perf.csv --tolerance 15 -- guest spin 1100000");
 	assert_contains(shell(3, "pmuraw compare --reference perf.csv -e instructions:k -- " WORK),
 			"no count of this event");
