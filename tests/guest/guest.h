@@ -25,6 +25,10 @@
 	}                                                                     \
 	static void name##_with_twins(void)
 
+/* Perf takes billions of instructions to read the kernel's symbols, which few tests need. */
+#define PERF_QUICKLY "-q --no-buildid --no-buildid-cache --no-bpf-event"
+#define PERF_NO_KALLSYMS "--kallsyms /dev/null"
+
 #define MILLION UINT64_C(1000000)
 
 #define FAMILY_SIZE 4

@@ -86,10 +86,13 @@ static const char *perf_target(void)
 
 static void assert_perf_samples_spin(const char *event)
 {
-	shell(0, "taskset 1 perf record -q -o perf.data %s -e %s -c %d guest spin 5000000",
+	shell(0,
+	      "taskset 1 perf record " PERF_QUICKLY
+	      " -o perf.data %s -e %s -c %d guest spin 5000000",
 	      perf_target(), event, PERIOD);
 	/* The handlers' own cycles count too, and bring the next sample forward. */
-	assert_in_range(number_from(shell(0, "perf script -F ip,sym | grep -c ' spin$'")),
+	assert_in_range(number_from(shell(0, "perf script " PERF_NO_KALLSYMS
+					     " -F ip,sym | grep -c ' spin$'")),
 			10 * MILLION / PERIOD - 3, kernel_is_fast() ? 115 : 300);
 }
 
@@ -98,7 +101,9 @@ TEST(x86_probe, perf_record_samples_once_a_period)
 	assert_perf_samples_spin("cycles");
 	assert_perf_samples_spin("cycles:pp");
 	/* The top bit but one of "misc" says that the IP is exact. Before Haswell that takes LBR. */
-	assert_contains(shell(0, "perf report -D | grep -o 'SAMPLE(IP, 0x4002)' | uniq"), "SAMPLE");
+	assert_contains(shell(0, "perf report " PERF_NO_KALLSYMS
+				 " -D | grep -o 'SAMPLE(IP, 0x4002)' | uniq"),
+			"SAMPLE");
 }
 
 /* By word of the table. Without address randomisation it is in the same place in each process. */
@@ -106,7 +111,7 @@ static void read_loads(const char *file, struct access loads[WORDS])
 {
 	const char *line =
 		shell(0,
-		      "perf script -i %s -F addr,data_src,weight,ip,sym | "
+		      "perf script " PERF_NO_KALLSYMS " -i %s -F addr,data_src,weight,ip,sym | "
 		      "awk '$NF == \"read_table\" { print $1, $2, $(NF - 2), $(NF - 1) }'",
 		      file);
 
@@ -139,9 +144,10 @@ static const char *loading(void)
 static void record_with_perf_mem(const char *kind, const char *rest)
 {
 	if (has_ibs())
-		shell(0, "perf mem record -q -o theirs -a %s", rest);
+		shell(0, "perf mem record " PERF_QUICKLY " -o theirs -a %s", rest);
 	else
-		shell(0, "perf mem -t %s record --ldlat 3 -q -o theirs --all-user %s", kind, rest);
+		shell(0, "perf mem -t %s record --ldlat 3 " PERF_QUICKLY " -o theirs --all-user %s",
+		      kind, rest);
 }
 
 static void sample_loads_with_perf(struct access loads[WORDS])
@@ -243,8 +249,10 @@ TEST(x86_linux, both_drivers_decode_a_load_alike)
 /* The model's stores all hit, so each recording has one source for them. */
 static uint64_t source_of_stores(const char *file)
 {
-	const char *sources = shell(
-		0, "perf script -i %s -F data_src | awk '/OP STORE/ { print $1 }' | sort -u", file);
+	const char *sources = shell(0,
+				    "perf script " PERF_NO_KALLSYMS
+				    " -i %s -F data_src | awk '/OP STORE/ { print $1 }' | sort -u",
+				    file);
 	char *rest;
 	uint64_t source = strtoull(sources, &rest, 16);
 

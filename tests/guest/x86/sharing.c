@@ -135,7 +135,8 @@ TEST(x86_sharing, counts_stay_exact_beside_perf)
 {
 	static const char *const commands[] = {
 		"exec perf stat -o /dev/null -e rc0,rc0,rc0,rc0,rc0,rc0,rc0,rc0,rc0 guest spin 30000000",
-		"exec perf record -q -o /dev/null -a -e instructions -c 300000 guest spin 30000000",
+		"exec perf record " PERF_QUICKLY
+		" -o /dev/null -a -e instructions -c 300000 guest spin 30000000",
 	};
 
 	for (size_t i = 0; i < LENGTH(commands); i++) {
@@ -206,9 +207,10 @@ TEST(x86_sharing, perf_samples_on_through_sequences)
 	const char *samples;
 
 	shell(0,
-	      "perf record -q -o /tmp/beside -a -e cycles -c 400000 sh -c "
+	      "perf record " PERF_QUICKLY " -o /tmp/beside -a -e cycles -c 400000 sh -c "
 	      "'pmuraw validate --quick -r 3 x86.counter x86.select >/dev/null && guest spin 10000000'");
-	samples = shell(0, "perf script -i /tmp/beside -F comm | grep -c guest");
+	samples =
+		shell(0, "perf script " PERF_NO_KALLSYMS " -i /tmp/beside -F comm | grep -c guest");
 	assert_in_range(atoi(samples), 50, 70);
 }
 
@@ -349,7 +351,8 @@ TEST(x86_noise, compare_allows_one_instruction_for_each_interrupt)
 /* Each run then has several interrupts, and a longer one has more. */
 TEST(x86_noise_sharing, validate_allows_one_instruction_for_each_interrupt)
 {
-	assert_contains(shell(0, "perf record -q -o /dev/null -a -e instructions:u -c 12000 "
+	assert_contains(shell(0, "perf record " PERF_QUICKLY
+				 " -o /dev/null -a -e instructions:u -c 12000 "
 				 "pmuraw validate events.instructions.loop"),
 			" 1 passed");
 }
