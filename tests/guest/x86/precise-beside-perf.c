@@ -306,7 +306,8 @@ TEST(x86_shared_ibs, samples_with_the_watchdog_on_before_and_after_perf)
 	theirs = start_perf(ibs_attr(), -1, 0);
 	assert_contains(shell(3, "pmuraw record --backend raw -e ibs_op// true 2>&1"), "uses IBS");
 	spin(ROUNDS);
-	result = shell_json(0, "pmuraw record --json -a -e ibs_op// true");
+	/* Given a frequency, Linux would start IBS with a shorter period than AMD allows. */
+	result = shell_json(0, "pmuraw record --json -a -e ibs_op// -c 200000 true");
 	assert_string_equal(string_at(result, "events.0.backend"), "perf");
 	assert_contains(string_at(result, "events.0.fallback"), "uses IBS");
 	assert_true(end_perf(&theirs) >= SAMPLES - 4);
