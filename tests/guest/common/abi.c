@@ -150,6 +150,7 @@ static bool read_fails(int fd, void *buffer, size_t size, off_t offset, int expe
 TEST(abi, the_file_reads_as_the_totals)
 {
 	uint64_t totals[3] = { 3 * sizeof(uint64_t) }, values[2] = { 0, 77 };
+	void *forbidden = mmap(NULL, 8, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	int fd = open_device();
 	struct request r;
 
@@ -158,7 +159,8 @@ TEST(abi, the_file_reads_as_the_totals)
 	assert_int_equal(ioctl(fd, PMURAW_IOC_CONFIGURE, &r) || ioctl(fd, PMURAW_IOC_START, 0), 0);
 	assert_true(read_fails(fd, values, 7, 0, EINVAL));
 	assert_true(read_fails(fd, values, 8, 4, EINVAL));
-	assert_true(read_fails(fd, (void *)8, 8, 0, EFAULT));
+	assert_true(read_fails(fd, forbidden, 8, 0, EFAULT));
+	munmap(forbidden, 8);
 	assert_int_equal(pread(fd, values, 8, 16), 0);
 	assert_int_equal(pread(fd, values, 8, (off_t)8 * PMURAW_MAX_EVENTS), 0);
 
