@@ -213,6 +213,7 @@ TWIN_TEST(tool, too_many_events_make_exact_passes)
 
 TWIN_TEST(tool, what_cannot_be_repeated_is_refused_or_scaled)
 {
+	int64_t both_turns;
 	pid_t neighbour;
 	json_t *result;
 
@@ -224,18 +225,23 @@ TWIN_TEST(tool, what_cannot_be_repeated_is_refused_or_scaled)
 
 	/* The neighbour runs one instruction a nanosecond, less the kernel's ticks. */
 	neighbour = start_neighbour();
-	result = shell_json(0, STAT "--scale -e %s -p %d --duration 200ms", TOO_MANY, neighbour);
+	result = shell_json(0, STAT "--scale -e %s -p %d --duration 400ms", TOO_MANY, neighbour);
 	stop_child(neighbour);
+	both_turns = integer_at(count_at(result, 0), "running_ns") +
+		     integer_at(count_at(result, INSTRUCTION_COUNTERS + 1), "running_ns");
 	for (int i = 0; i < INSTRUCTION_COUNTERS + 2; i++) {
 		json_t *count = count_at(result, i);
 		int64_t enabled = integer_at(count, "enabled_ns");
 
 		assert_string_equal(string_at(count, "state"), "scaled");
-		assert_in_range(integer_at(count, "running_ns"), enabled / 3, enabled * 2 / 3);
+		assert_in_range(integer_at(count, "running_ns"), both_turns / 3,
+				both_turns * 2 / 3);
 		assert_in_range(integer_at(count, "value"), integer_at(count, "running_ns"),
 				enabled);
-		if (kernel_is_fast())
-			assert_true(integer_at(count, "value") >= enabled - enabled / 50);
+		if (!kernel_is_fast())
+			continue;
+		assert_true(integer_at(count, "value") >= enabled - enabled / 50);
+		assert_in_range(enabled, 360 * MILLION, integer_at(result, "elapsed_ns"));
 	}
 }
 

@@ -117,6 +117,8 @@ TWIN_TEST(tool, the_events_of_a_metric_share_a_pass_if_they_fit)
 	result = shell_json(0, STAT_METRICS "-M too_many guest spin 1000000");
 	assert_metric(result, 0, "different runs", counters + 1, counters + 1);
 	assert_true(json_is_null(at(result, "metrics.0.pass")));
-	result = shell_json(0, STAT_METRICS "-M full,pair --scale guest spin 20000000");
+	result = shell_json(0, STAT_METRICS "-M full,pair --scale guest spin 100000000");
+	assert_in_range(integer_at(result, "counts.0.enabled_ns"), 200 * MILLION,
+			integer_at(result, "elapsed_ns"));
 	assert_metric(result, 1, "scaled", 1.99, 2.01);
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Runs the passes and repeats, and gathers their counts into rows. */
+#include <sys/param.h>
+
 #include "base/clock.h"
 #include "base/failure.h"
 #include "base/memory.h"
@@ -15,6 +17,7 @@ struct pass {
 	struct stat_run *run;
 	size_t first, last, current;
 	struct watch watch;
+	struct pmuraw_session *clock; /* times the target while batches take turns, or NULL */
 	uint64_t elapsed_ns;
 	bool cut_short; /* it was interrupted, and so is not like the other runs */
 };
@@ -63,7 +66,6 @@ static bool is_multiplexed(const struct pass *pass)
 	return pass->last > pass->first;
 }
 
-/* Multiplexed batches were, between them, enabled for the whole run. */
 static uint64_t time_of_all_slices(const struct pass *pass, const struct place *place)
 {
 	uint64_t total = 0;
@@ -84,6 +86,17 @@ static uint64_t time_of_all_slices(const struct pass *pass, const struct place *
 	return total;
 }
 
+/* The target also runs between two turns, for as long as changing the counters takes. */
+static uint64_t time_of_whole_run(const struct pass *pass, const struct place *place)
+{
+	uint64_t slices_ns = time_of_all_slices(pass, place);
+	struct pmuraw_count count;
+
+	if (!pass->clock || !count_in_place(pass->run, pass->clock, 0, place, &count))
+		return slices_ns;
+	return MAX(slices_ns, count.enabled_ns);
+}
+
 /* What the row has counted since it was last gathered. */
 static struct pmuraw_count take_progress(const struct pass *pass, struct row *row,
 					 struct pmuraw_count now)
@@ -91,7 +104,7 @@ static struct pmuraw_count take_progress(const struct pass *pass, struct row *ro
 	struct pmuraw_count progress = now;
 
 	if (row->batch && is_multiplexed(pass))
-		now.enabled_ns = time_of_all_slices(pass, row->place);
+		now.enabled_ns = time_of_whole_run(pass, row->place);
 	progress.value = now.value - row->previous.value;
 	progress.enabled_ns = now.enabled_ns - row->previous.enabled_ns;
 	progress.running_ns = now.running_ns - row->previous.running_ns;
@@ -144,6 +157,8 @@ static void gather(struct pass *pass)
 	for (size_t i = 0; i < run->nr_batches; i++)
 		if (run->batches[i].session)
 			check(pmuraw_session_read(run->batches[i].session));
+	if (pass->clock)
+		check(pmuraw_session_read(pass->clock));
 
 	for (struct row *row = run->rows; row < run->rows + run->nr_rows; row++) {
 		const struct pmuraw_session *session = run->batches[row->batch].session;
@@ -191,16 +206,37 @@ static void print_interval(struct pass *pass, uint64_t *since_ns)
 	}
 }
 
-static void open_batch(struct pass *pass, size_t i)
+static struct pmuraw_target target_of(const struct pass *pass, enum pmuraw_backend backend)
 {
-	struct stat_run *run = pass->run;
-	struct batch *batch = &run->batches[i];
+	const struct stat_run *run = pass->run;
 	struct pmuraw_target target = counts_command(&run->options) ? watch_target(&pass->watch) :
 								      running_target(&run->options);
 
-	target.backend = backend_to_ask(run);
+	target.backend = backend;
 	if (run->no_inherit)
 		target.flags &= ~PMURAW_INHERIT;
+	return target;
+}
+
+/* A kernel without perf_event has no such clock, but there a turn ends with one call to each CPU. */
+static void open_clock(struct pass *pass)
+{
+	struct pmuraw_target target = target_of(pass, PMURAW_BACKEND_PERF);
+	static struct pmuraw_events *clock;
+
+	if (!clock) {
+		check(pmuraw_events_new(machine(), &clock));
+		check(pmuraw_events_parse(clock, "task-clock:u"));
+	}
+	pmuraw_session_open(pmuraw_events_array(clock), 1, &target, &pass->clock);
+	watch_add_session(&pass->watch, pass->clock);
+}
+
+static void open_batch(struct pass *pass, size_t i)
+{
+	struct batch *batch = &pass->run->batches[i];
+	struct pmuraw_target target = target_of(pass, backend_to_ask(pass->run));
+
 	if (i && is_multiplexed(pass))
 		target.flags |= PMURAW_YIELD;
 	/* The later batches first run after the command's exec. */
@@ -211,12 +247,15 @@ static void open_batch(struct pass *pass, size_t i)
 	watch_add_session(&pass->watch, batch->session);
 }
 
-static void switch_batch(const struct pass *pass, size_t i, bool on)
+static void switch_session(struct pmuraw_session *session, bool on)
 {
-	struct pmuraw_session *session = pass->run->batches[i].session;
-
 	if (session)
 		check(on ? pmuraw_session_start(session) : pmuraw_session_stop(session));
+}
+
+static void switch_batch(const struct pass *pass, size_t i, bool on)
+{
+	switch_session(pass->run->batches[i].session, on);
 }
 
 static void rotate_batches(struct pass *pass)
@@ -287,12 +326,16 @@ static int run_pass(struct stat_run *run, size_t first, size_t last)
 	watch_prepare(&pass.watch, &run->options);
 	for (size_t i = first == 1 ? 0 : first; i <= last; i++)
 		open_batch(&pass, i);
+	if (is_multiplexed(&pass))
+		open_clock(&pass);
 
 	start_times(run);
 	switch_batch(&pass, 0, true);
 	switch_batch(&pass, first, true);
+	switch_session(pass.clock, true);
 	watch_start(&pass.watch);
 	since = wait_for_end(&pass);
+	switch_session(pass.clock, false);
 	switch_batch(&pass, pass.current, false);
 	switch_batch(&pass, 0, false);
 
@@ -303,6 +346,7 @@ static int run_pass(struct stat_run *run, size_t first, size_t last)
 		finish_run(&pass);
 	}
 	close_batches(run);
+	pmuraw_session_close(pass.clock);
 	run->interrupted = pass.watch.interrupted;
 	return pass.watch.status;
 }
