@@ -225,7 +225,12 @@ static void *read_and_run_a_guest(void *argument)
 {
 	struct vcpu_reader *thread = argument;
 	int vcpu = create_spinning_vm();
+	sigset_t children;
 
+	/* If the main thread has it blocked just then, the end of a shell would end the run. */
+	sigemptyset(&children);
+	sigaddset(&children, SIGCHLD);
+	pthread_sigmask(SIG_BLOCK, &children, NULL);
 	pin(0);
 	thread->counting = start_counting("cycles", WITH_FLAGS(PMURAW_DIRECT));
 	thread->access_afterwards = run_spinning_vm(vcpu) ? UINT64_MAX : user_access();
