@@ -35,7 +35,7 @@ print_guest_command() {
 	if [ -z "$command" ]; then
 		guest+=(-chardev 'stdio,id=console,signal=off' -serial chardev:console)
 	else
-		for number in 0 1 2 3; do
+		for number in 0 1 2; do
 			guest+=(-chardev "file,id=port$number,path=/dev/ttyS$number")
 			ports+=",chardev$((number + 1))=port$number"
 		done

@@ -56,12 +56,13 @@ describe_machine() {
 	describe_board
 }
 
-# Four serial ports carry standard output, standard error, the status and --get.
+# Two serial ports carry standard output and standard error. A third has the archive of --get, and
+# then a line with the status: beside its console, Debian's kernel for RISC-V has room for no more.
 run_guest() {
 	local port ports=pci-serial-4x number=0
 
 	mkfifo "$work/stdout" "$work/stderr"
-	for port in stdout stderr status files; do
+	for port in stdout stderr results; do
 		qemu+=(-chardev "file,id=$port,path=$work/$port")
 		ports+=",chardev$((++number))=$port"
 	done
@@ -95,9 +96,10 @@ finish() {
 	[ "$outcome" -eq 0 ] || fail_with_console "QEMU failed with status $outcome"
 	! grep -qaE "$ALARMS" "$work/console" || fail_with_console "the guest's kernel warned or crashed"
 	! grep -qaE "$ALARMS" "$work/qemu" || fail_with_console "the guest broke a rule of the model"
-	status=$(cat "$work/status")
+	status=$(tail -n 1 "$work/results" | tr -cd '[:print:]')
 	[[ $status =~ ^[0-9]+$ ]] || fail_with_console "${status:-the guest reported no status}"
 
+	head -n -1 "$work/results" | head -c -1 >"$work/files"
 	[ ! -s "$work/files" ] || tar -xzf "$work/files" -C "$work" --no-same-owner
 	[ ! -d "$work/got/coverage$PROGRAMS" ] ||
 		mv "$work/got/coverage$PROGRAMS/obj" "$(mktemp -d "$PMURAW_COVERAGE/$GUEST_ARCH.XXXXXX")"

@@ -24,7 +24,7 @@ check_board_options() {
 	cpu=${cpu:-rv64,sscofpmf=true}
 	# The second driver takes cycle and instret where the first is absent.
 	[ -z "$owner" ] || append+=' initcall_blacklist=pmu_sbi_devinit,riscv_pmu_legacy_devinit'
-	append=" console=ttyS0 FIRST_PORT=1 8250.nr_uarts=5$append"
+	append=" console=ttyS0 FIRST_PORT=1$append"
 }
 
 add_board_files() {
