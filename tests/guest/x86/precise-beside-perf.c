@@ -139,6 +139,22 @@ static void assert_places_loads(const char *mode)
 	assert_contains(shell(0, "perf script -F data_src"), " hit");
 }
 
+/* Of the cores that these tests run on, only Haswell is older than format 3. */
+static bool is_haswell(void)
+{
+	return integer_at(shell_json(0, "pmuraw info --json"), "cpus.0.x86.pebs.format") == 2;
+}
+
+/* Intel's list has the event on counter 3 alone, and Linux's driver puts it on the first free one. */
+static void assert_leaves_loads_to_perf(void)
+{
+	json_t *result = shell_json(
+		0, "pmuraw record --json -e cpu/mem-loads,ldlat=30/u -c 1000 guest load 200000");
+
+	assert_string_equal(string_at(result, "events.0.backend"), "perf");
+	assert_contains(string_at(result, "events.0.fallback"), "needs owner mode");
+}
+
 TEST(x86_shared_pebs, samples_with_the_watchdog_on)
 {
 	assert_string_equal(shell(0, "cat " WATCHDOG), "1\n");
@@ -146,7 +162,10 @@ TEST(x86_shared_pebs, samples_with_the_watchdog_on)
 	assert_samples_spin("instructions:uppp", PMURAW_MODE_SHARED);
 	assert_samples_spin("cycles:upp", PMURAW_MODE_SHARED);
 	assert_samples_spin("cycles:uppp", PMURAW_MODE_SHARED);
-	assert_places_loads("shared");
+	if (is_haswell())
+		assert_leaves_loads_to_perf();
+	else
+		assert_places_loads("shared");
 }
 
 TEST(x86_shared_pebs, the_default_frequency_and_call_chains_work_in_the_kernel_too)
@@ -198,7 +217,7 @@ TEST(x86_shared_pebs, kvm_may_come_and_stay)
 		json_is_null(at(shell_json(0, "pmuraw info --json"), "cpus.0.x86.pebs.obstacle")));
 	assert_samples_spin("instructions:upp", PMURAW_MODE_SHARED);
 	assert_contains(shell(3, "pmuraw record -c 9999 -e cycles/pebs_records=4/pp true 2>&1"),
-			"shared mode");
+			is_haswell() ? "format 3" : "shared mode");
 	shell(0, "echo 1 >" WATCHDOG " && rmmod $(ls -r /lib/modules)");
 }
 
