@@ -11,6 +11,6 @@ full_scenarios() {
 	echo "--pmu pantherlake --kernel newest: x86_shared_pebs x86_unlocked_pebs"
 	echo "--pmu pantherlake --kernel 6.12: x86_undriven_pebs"
 	echo "--pmu zen4: x86_shared_ibs"
-	echo "--pmu zen6 --kernel 6.12: x86_shared_ibs"
+	echo "--pmu zen6: x86_shared_ibs"
 	echo "--pmu zen6 --kernel newest: x86_shared_ibs"
 }
