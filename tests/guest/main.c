@@ -2,6 +2,7 @@
 #include <linux/capability.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
@@ -202,10 +203,26 @@ void assert_exact(struct counting *counting, size_t event)
 	assert_int_equal(total(counting, event)->state & PMURAW_INEXACT, 0);
 }
 
+/* A mapping holds its session as a descriptor does. */
+static void unmap_device(void)
+{
+	FILE *maps = fopen("/proc/self/maps", "re");
+	char line[512], *rest;
+
+	while (fgets(line, sizeof(line), maps)) {
+		uintptr_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, NULL, 16);
+
+		if (strstr(line, " /dev/pmuraw"))
+			munmap((void *)start, end - start);
+	}
+	fclose(maps);
+}
+
 /* A test that fails must not leave the next without its counters or CPUs. */
 static int clean_up(void **state)
 {
 	(void)state;
+	unmap_device();
 	closefrom(STDERR_FILENO + 1);
 	for (int cpu = 1; sysconf(_SC_NPROCESSORS_ONLN) < sysconf(_SC_NPROCESSORS_CONF); cpu++)
 		set_online(cpu, true);

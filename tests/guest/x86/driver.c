@@ -8,23 +8,8 @@
 #define PARAMETERS "/sys/module/pmuraw_model/parameters/"
 #define PAGE 4096
 
-static struct {
-	void *start;
-	size_t size;
-} mappings[256];
-static size_t nr_mappings;
-
-static void unmap_rings(void)
-{
-	while (nr_mappings) {
-		nr_mappings--;
-		munmap(mappings[nr_mappings].start, mappings[nr_mappings].size);
-	}
-}
-
 void load_model(const char *parameters)
 {
-	unmap_rings();
 	shell(0, "{ [ ! -e /dev/pmuraw ] || rmmod pmuraw_model; } && insmod /pmuraw.ko model=%s",
 	      parameters);
 }
@@ -134,8 +119,6 @@ struct run start_run(const struct plan *plan)
 		run.rings[cpu] = mmap(NULL, PAGE + run.ring_bytes, PROT_READ | PROT_WRITE,
 				      MAP_SHARED, run.fd, (off_t)PMURAW_MAP_RING(cpu));
 		assert_true(run.rings[cpu] != MAP_FAILED);
-		mappings[nr_mappings].start = run.rings[cpu];
-		mappings[nr_mappings++].size = PAGE + run.ring_bytes;
 	}
 	assert_int_equal(ioctl(run.fd, PMURAW_IOC_START, 0), 0);
 	return run;
@@ -148,8 +131,8 @@ void stop_run(const struct run *run)
 
 void end_run(struct run *run)
 {
-	if (run->ring_bytes)
-		unmap_rings();
+	for (uint32_t cpu = 0; cpu < run->nr_cpus && run->ring_bytes; cpu++)
+		munmap(run->rings[cpu], PAGE + run->ring_bytes);
 	close(run->fd);
 }
 

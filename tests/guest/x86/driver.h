@@ -42,7 +42,6 @@ struct run {
 	struct pmuraw_ring_page *rings[MOST_CPUS];
 };
 
-/* A test that fails leaves its rings mapped, which would pin the module. */
 void load_model(const char *parameters);
 void set_model(const char *parameter, const char *value);
 void poke(uint32_t msr, uint64_t value);
