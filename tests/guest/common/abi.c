@@ -82,6 +82,7 @@ TEST(abi, a_bad_configuration_changes_nothing)
 	REFUSED(r.config.flags = 1U << 31, EINVAL, FLAGS);
 	REFUSED(r.config.flags = PMURAW_SF_USER_READ | PMURAW_SF_INHERIT, EINVAL, FLAGS);
 	REFUSED((r.config.flags = PMURAW_SF_USER_READ, r.task.pid = 1), EINVAL, FLAGS);
+	REFUSED((r.config.flags = PMURAW_SF_USER_READ, r.config.read_end = MILLION), EINVAL, RANGE);
 	REFUSED(r.config.reserved = 1, EINVAL, RESERVED);
 	REFUSED(r.config.nr_events = 0, EINVAL, RANGE);
 	REFUSED(r.config.nr_counters = UINT32_MAX, EINVAL, RANGE);
@@ -113,12 +114,42 @@ TEST(abi, a_bad_configuration_changes_nothing)
 	close(fd);
 }
 
+static void make_sampled(struct request *request)
+{
+	request->config.ring_bytes = 1 << 16;
+	request->counters[0].period = request->counters[1].period = MILLION;
+}
+
+TEST(abi, bad_sampling_is_refused)
+{
+	int fd = open_device();
+	struct request r;
+
+	REFUSED(r.config.unit = 99, EINVAL, RANGE);
+	REFUSED(r.config.watermark = 1, EINVAL, RESERVED);
+	REFUSED(r.counters[1].period = MILLION, EINVAL, RESERVED);
+	REFUSED((make_sampled(&r), r.config.aux_bytes = 1 << 16), EINVAL, RESERVED);
+	REFUSED((make_sampled(&r), r.config.flags = PMURAW_SF_USER_READ), EINVAL, FLAGS);
+	REFUSED((make_sampled(&r), r.config.ring_bytes = 1U << 31), EINVAL, RANGE);
+	REFUSED((make_sampled(&r), r.config.ring_bytes = 3 << 16), EINVAL, BUFFER_SIZE);
+	REFUSED((make_sampled(&r), r.config.watermark = (1 << 16) + 1), EINVAL, RANGE);
+	REFUSED((make_sampled(&r), r.counters[1].period = 0), EINVAL, RANGE);
+	REFUSED((make_sampled(&r), r.counters[1].period = UINT64_MAX), EINVAL, RANGE);
+	REFUSED((make_sampled(&r), r.counters[1].preload = 1), EINVAL, RESERVED);
+
+	make_good(&r);
+	make_sampled(&r);
+	assert_int_equal(ioctl(fd, PMURAW_IOC_CONFIGURE, &r), 0);
+	close(fd);
+}
+
 TEST(abi, bad_calls_leave_a_session_running)
 {
 	struct pmuraw_ioc_count counts[2];
 	struct pmuraw_ioc_status status = {
 		sizeof(status), 0, 3, sizeof(counts[0]), (uintptr_t)counts, 0, 0, 0, 0
 	};
+	struct pmuraw_ioc_cpu absent = { .size = sizeof(absent), .cpu = UINT32_MAX };
 	uint64_t read[4] = { 4, 0, 0, 77 };
 	int fd = open_device();
 	struct request r;
@@ -131,6 +162,10 @@ TEST(abi, bad_calls_leave_a_session_running)
 	assert_true(is_refused(fd, PMURAW_IOC_READ, NULL, EFAULT, PMURAW_WHY_NONE));
 	assert_true(is_refused(fd, PMURAW_IOC_READ, read, EINVAL, PMURAW_WHY_SIZE));
 	assert_true(is_refused(fd, PMURAW_IOC_STATUS, &status, EINVAL, PMURAW_WHY_RANGE));
+	status.nr_counts = 2;
+	status.count_size = 8;
+	assert_true(is_refused(fd, PMURAW_IOC_STATUS, &status, EINVAL, PMURAW_WHY_SIZE));
+	assert_true(is_refused(fd, PMURAW_IOC_CPU, &absent, EINVAL, PMURAW_WHY_NO_CPU));
 	assert_true(mmap(NULL, 4096, PROT_READ, MAP_SHARED, fd, 0) == MAP_FAILED);
 
 	spin(MILLION);
@@ -219,6 +254,31 @@ TEST(abi, a_malformed_sequence_is_refused)
 	assert_true(SEQUENCE_REFUSED(0, EINVAL, BAD_OP, LOOP(0, 0)));
 	assert_true(SEQUENCE_REFUSED(0, E2BIG, TOO_LONG, LOOP(UINT32_MAX, 0)));
 	assert_true(SEQUENCE_REFUSED(0, E2BIG, TOO_LONG, LOOP(10000000, 1), READ(CONTROL)));
+}
+
+#define REQUEST_REFUSED(change, err, why)                                                      \
+	do {                                                                                   \
+		bad = good;                                                                    \
+		change;                                                                        \
+		assert_true(is_refused(fd, PMURAW_IOC_SEQUENCE, &bad, err, PMURAW_WHY_##why)); \
+	} while (0)
+
+TEST(abi, a_malformed_request_for_a_sequence_is_refused)
+{
+	struct pmuraw_ioc_op ops[] = { { .code = PMURAW_IOC_OP_DSB }, READ(CONTROL) };
+	struct pmuraw_ioc_sequence bad, good = { .size = sizeof(good),
+						 .nr_ops = LENGTH(ops),
+						 .op_size = sizeof(*ops),
+						 .ops = (uintptr_t)ops };
+	int fd = open_device();
+
+	REQUEST_REFUSED(bad.reserved = 1, EINVAL, RESERVED);
+	REQUEST_REFUSED(bad.nr_ops = 0, EINVAL, RANGE);
+	REQUEST_REFUSED(bad.nr_ops = PMURAW_MAX_OPS + 1, EINVAL, RANGE);
+	REQUEST_REFUSED(bad.cpu = UINT32_MAX, EINVAL, NO_CPU);
+	REQUEST_REFUSED(bad.ops = 16, EFAULT, NONE);
+	assert_int_equal(ioctl(fd, PMURAW_IOC_SEQUENCE, &good), 0);
+	close(fd);
 }
 
 TEST(abi, capabilities_are_needed)
