@@ -21,7 +21,8 @@ ccflags-y := -I$(src)/kmod/$(pmuraw-arch)/hw
 else
 obj-m := pmuraw-model.o
 pmuraw-model-y := $(pmuraw-objects) $(call pmuraw-objects-in,tests/model/$(pmuraw-arch)) \
-	$(call pmuraw-objects-in,tests/model/$(pmuraw-arch)/kernel)
+	$(call pmuraw-objects-in,tests/model/$(pmuraw-arch)/kernel) \
+	$(call pmuraw-objects-in,tests/model/common)
 ccflags-y := -I$(src)/tests/model/$(pmuraw-arch)/hw
 endif
 

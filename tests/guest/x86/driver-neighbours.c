@@ -255,6 +255,43 @@ TEST(x86_neighbours, each_obstacle_has_its_own_reason)
 	}
 }
 
+/* A crash kernel could meet an NMI that it does not expect, or have PEBS write over its memory. */
+static void assert_panic_stops(const char *model, struct plan *plan, uint32_t msr, uint64_t enable)
+{
+	struct run run;
+	uint64_t taken;
+
+	load_model(model);
+	run = start_run(plan);
+	assert_int_equal(peek(msr) & enable, enable);
+	set_model("rehearse_panic", "1");
+	assert_int_equal(peek(msr) & enable, 0);
+
+	taken = count_of(&run, 0).taken;
+	spin(10 * PERIOD);
+	assert_int_equal(count_of(&run, 0).taken, taken);
+	assert_true(flags_of(&run, 0) & PMURAW_ST_LOST);
+	end_run(&run);
+}
+
+TEST(x86_neighbours, a_panic_leaves_nothing_armed)
+{
+	assert_panic_stops("skylake",
+			   PLAN(.whole_cpus = true,
+				.events = { PRECISE(PMURAW_CF_INDEX, .config = INSTRUCTIONS,
+						    .period = PERIOD) }),
+			   0x3f1, 1);
+	assert_panic_stops(
+		"zen4",
+		PLAN(.whole_cpus = true,
+		     .events = { ON_COUNTER(0, .config = INSTRUCTIONS, .period = PERIOD) }),
+		0xc0010200, 1 << 22);
+	assert_panic_stops("zen4",
+			   PLAN(.unit = PMURAW_IOC_UNIT_IBS_OP, .whole_cpus = true,
+				.events = { COUNT(.period = 10 * PERIOD) }),
+			   0xc0011033, 1 << 17);
+}
+
 TEST(x86_neighbours, sigkill_leaves_nothing_armed)
 {
 	pid_t child;
