@@ -130,14 +130,15 @@ static void read_loads(const char *file, struct access loads[WORDS])
 /*
  * IBS tags any instruction, so it needs more of them to find as many loads. To reach each word,
  * samples must be an odd number of loads apart, and Skylake takes the one after the overflow.
+ * Where a sample takes long, so must the period, or sampling would be throttled.
  */
 static const char *loading(void)
 {
 	if (has_ibs())
 		return "-c 20011 guest load 12000000";
 	if (strstr(shell(0, "cat /sys/devices/cpu/caps/pmu_name"), "skylake"))
-		return "-c 4002 guest load 1500000";
-	return "-c 4001 guest load 1500000";
+		return kernel_is_fast() ? "-c 4002 guest load 1500000" : "-c 40002 guest load 15000000";
+	return kernel_is_fast() ? "-c 4001 guest load 1500000" : "-c 40001 guest load 15000000";
 }
 
 /* IBS cannot be asked for only one @kind of access. */
