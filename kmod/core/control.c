@@ -167,7 +167,7 @@ int pmuraw_session_status(struct pmuraw_session *session, struct pmuraw_ioc_stat
 
 	if (status->nr_counts != session->nr_counters)
 		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_RANGE, session->nr_counters);
-	if (status->count_size < sizeof(*counts) || status->count_size > PAGE_SIZE)
+	if (status->count_size < PMURAW_IOC_COUNT_SIZE_0 || status->count_size > PAGE_SIZE)
 		return pmuraw_fail(error, -EINVAL, PMURAW_WHY_SIZE, sizeof(*counts));
 
 	counts = kvmalloc_array(session->nr_counters, sizeof(*counts), GFP_KERNEL);
@@ -178,7 +178,7 @@ int pmuraw_session_status(struct pmuraw_session *session, struct pmuraw_ioc_stat
 	for (i = 0; i < session->nr_counters && !err; i++) {
 		counts[i].state |= status->state & PMURAW_ST_TASK_LOST;
 		err = pmuraw_put_element(status->counts, i, status->count_size, &counts[i],
-					 sizeof(*counts));
+					 min_t(size_t, status->count_size, sizeof(*counts)));
 	}
 	kvfree(counts);
 	return err;

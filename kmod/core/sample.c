@@ -111,6 +111,7 @@ static __always_inline void deliver(struct pmuraw_claim *claim, struct pmuraw_co
 void pmuraw_sample_throttle(struct pmuraw_claim *claim, struct pmuraw_counter *counter,
 			    u64 pause_ns)
 {
+	counter->count.throttles++;
 	counter->sampling.throttled = true;
 	counter->sampling.resume_ns = ktime_get_mono_fast_ns() + pause_ns;
 	pmuraw_counter_mark(claim, counter, PMURAW_ST_THROTTLED);

@@ -396,6 +396,7 @@ struct pmuraw_ioc_read {
  * @interrupts: how many interrupts it has had
  * @taken: its samples, whether or not they reached the ring
  * @lost: those that did not reach the ring
+ * @throttles: how often its sampling was paused, whether or not the ring had room to say so
  */
 struct pmuraw_ioc_count {
 	__u32 cpu;
@@ -413,7 +414,10 @@ struct pmuraw_ioc_count {
 	__u64 interrupts;
 	__u64 taken;
 	__u64 lost;
+	__u64 throttles;
 };
+
+#define PMURAW_IOC_COUNT_SIZE_0 96
 
 /**
  * struct pmuraw_ioc_status - the state of the session, for PMURAW_IOC_STATUS

@@ -161,7 +161,8 @@ struct pmuraw_record {
  * @lost: the samples reported lost so far
  * @taken: the samples taken, as of the last stop. Once the rings are empty, it is @delivered plus
  *     @lost. Perf does not report it, so there it is computed as that sum.
- * @throttles: how often sampling was paused
+ * @throttles: how often sampling was paused. On the raw back end, each stop adds the pauses
+ *     whose records found the ring full.
  * @aux_bytes: the AUX bytes handed out so far
  * @state: as in &struct pmuraw_count; complete as of the last stop
  * @pmu: the name of the PMU whose type @attr has, even if the kernel lacks it; or NULL

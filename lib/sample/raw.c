@@ -162,11 +162,13 @@ void pmr_raw_update_totals(struct source *source)
 	const struct raw_backend *raw = &source->session->raw;
 
 	source->view.taken = 0;
+	source->view.throttles = 0;
 	source->lost_in_kernel = 0;
 	for (uint32_t i = 0; i < raw->nr_counts; i++) {
 		if ((int)raw->counts[i].event != source->counted->raw_index)
 			continue;
 		source->view.taken += raw->counts[i].taken;
+		source->view.throttles += raw->counts[i].throttles;
 		source->lost_in_kernel += raw->counts[i].lost;
 	}
 }

@@ -130,10 +130,14 @@ static bool report_last_loss(struct pmuraw_sampler *sampler)
 	return false;
 }
 
-static void account(struct pmuraw_sampled *sampled, const struct pmuraw_record *record)
+static void account(struct source *source, const struct pmuraw_record *record)
 {
+	struct pmuraw_sampled *sampled = &source->view;
+
 	sampled->delivered += record->kind == PMURAW_RECORD_SAMPLE;
-	sampled->throttles += record->kind == PMURAW_RECORD_THROTTLE;
+	source->throttle_records += record->kind == PMURAW_RECORD_THROTTLE;
+	if (sampled->throttles < source->throttle_records)
+		sampled->throttles = source->throttle_records;
 	sampled->lost += record->lost;
 	sampled->aux_bytes += record->aux_size;
 	sampled->state |= (record->kind == PMURAW_RECORD_THROTTLE ? PMURAW_THROTTLED : 0) |
@@ -157,7 +161,7 @@ int pmuraw_sampler_next(struct pmuraw_sampler *sampler, const struct pmuraw_reco
 
 	sampler->in_round = found > 0;
 	if (found > 0) {
-		account(&sampler->sources[sampler->record.event].view, &sampler->record);
+		account(&sampler->sources[sampler->record.event], &sampler->record);
 		*record = &sampler->record;
 	}
 	return found;

@@ -16,6 +16,7 @@ struct source {
 	enum pmuraw_writer writer; /* of the hardware's bytes that perf passes on in its samples */
 	uint64_t *ids;
 	uint64_t lost_in_kernel; /* as of the last stop */
+	uint64_t throttle_records; /* fewer than the pauses, if a ring was full */
 };
 
 struct pmuraw_sampler {

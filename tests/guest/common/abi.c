@@ -15,7 +15,7 @@
 _Static_assert(sizeof(struct pmuraw_ioc_info) == 88 && sizeof(struct pmuraw_ioc_cpu) == 608 &&
 		       sizeof(struct pmuraw_ioc_counter) == 80 &&
 		       sizeof(struct pmuraw_ioc_configure) == 80 &&
-		       sizeof(struct pmuraw_ioc_count) == 96 &&
+		       sizeof(struct pmuraw_ioc_count) == 104 &&
 		       sizeof(struct pmuraw_ioc_status) == 56 &&
 		       sizeof(struct pmuraw_ioc_sequence) == 32 &&
 		       sizeof(struct pmuraw_ioc_error) == 24,
@@ -358,6 +358,11 @@ TEST(lockdown, a_locked_down_kernel_refuses_the_device)
 TEST(abi, structures_of_the_first_release_still_work)
 {
 	struct pmuraw_ioc_cpu cpu = { .size = PMURAW_IOC_CPU_SIZE_0, .pebs_why = 77 };
+	uint8_t counts[2 * PMURAW_IOC_COUNT_SIZE_0 + 1];
+	struct pmuraw_ioc_status status = { .size = sizeof(status),
+					    .nr_counts = 2,
+					    .count_size = PMURAW_IOC_COUNT_SIZE_0,
+					    .counts = (uintptr_t)counts };
 	int fd = open_device();
 	struct request r;
 
@@ -372,5 +377,11 @@ TEST(abi, structures_of_the_first_release_still_work)
 	assert_int_equal(ioctl(fd, PMURAW_IOC_CONFIGURE, &r), 0);
 	assert_int_equal(ioctl(fd, PMURAW_IOC_CPU, &cpu), 0);
 	assert_int_equal(__builtin_popcountll(cpu.held), 2);
+
+	memset(counts, 77, sizeof(counts));
+	assert_int_equal(ioctl(fd, PMURAW_IOC_STATUS, &status), 0);
+	assert_int_equal(counts[PMURAW_IOC_COUNT_SIZE_0 + offsetof(struct pmuraw_ioc_count, event)],
+			 1);
+	assert_int_equal(counts[sizeof(counts) - 1], 77);
 	close(fd);
 }

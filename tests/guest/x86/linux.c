@@ -137,7 +137,8 @@ static const char *loading(void)
 	if (has_ibs())
 		return "-c 20011 guest load 12000000";
 	if (strstr(shell(0, "cat /sys/devices/cpu/caps/pmu_name"), "skylake"))
-		return kernel_is_fast() ? "-c 4002 guest load 1500000" : "-c 40002 guest load 15000000";
+		return kernel_is_fast() ? "-c 4002 guest load 1500000" :
+					  "-c 40002 guest load 15000000";
 	return kernel_is_fast() ? "-c 4001 guest load 1500000" : "-c 40001 guest load 15000000";
 }
 
