@@ -203,6 +203,7 @@ TEST(x86_shared_pebs, perfs_own_pebs_loses_nothing_beside_ours)
 
 TEST(x86_shared_pebs, kvm_may_come_and_stay)
 {
+	const char *obstacle = is_haswell() ? "format 3" : "shared mode";
 	struct sampling_run run = start_sampling("instructions:upp", THIS_THREAD);
 	struct findings found;
 
@@ -217,7 +218,7 @@ TEST(x86_shared_pebs, kvm_may_come_and_stay)
 		json_is_null(at(shell_json(0, "pmuraw info --json"), "cpus.0.x86.pebs.obstacle")));
 	assert_samples_spin("instructions:upp", PMURAW_MODE_SHARED);
 	assert_contains(shell(3, "pmuraw record -c 9999 -e cycles/pebs_records=4/pp true 2>&1"),
-			is_haswell() ? "format 3" : "shared mode");
+			obstacle);
 	shell(0, "echo 1 >" WATCHDOG " && rmmod $(ls -r /lib/modules)");
 }
 
