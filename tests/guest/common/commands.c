@@ -290,9 +290,12 @@ TEST(tool, stat_follows_a_process_in_a_pid_namespace)
 TEST(shared, user_and_system_time_of_whole_cpus_come_from_the_kernel)
 {
 	json_t *result = shell_json(0, STAT "-a -e user_time,system_time guest spin 100000000");
+	int64_t user = integer_at(result, "counts.0.value");
+	int64_t busy = user + integer_at(result, "counts.1.value");
 
-	assert_in_range(integer_at(result, "counts.0.value"), 180 * MILLION, 220 * MILLION);
-	assert_in_range(integer_at(result, "counts.1.value"), 0, 20 * MILLION);
+	/* The CPU is never idle meanwhile, and the kernel keeps each time in steps of 10 ms. */
+	assert_in_range(user, 180 * MILLION, 220 * MILLION);
+	assert_in_range(llabs(busy - integer_at(result, "elapsed_ns")), 0, 20 * MILLION);
 }
 
 TEST(tool, names_come_from_files)

@@ -209,9 +209,10 @@ TEST(x86_sharing, perf_samples_on_through_sequences)
 	shell(0,
 	      "perf record " PERF_QUICKLY " -o /tmp/beside -a -e cycles -c 400000 sh -c "
 	      "'pmuraw validate --quick -r 3 x86.counter x86.select >/dev/null && guest spin 10000000'");
-	samples =
-		shell(0, "perf script " PERF_NO_KALLSYMS " -i /tmp/beside -F comm | grep -c guest");
-	assert_in_range(atoi(samples), 50, 70);
+	samples = shell(0, "perf script " PERF_NO_KALLSYMS
+			   " -i /tmp/beside -F ip,sym | grep -c ' spin$'");
+	/* The loop lasts for 50 periods. What the kernel runs in between shifts them. */
+	assert_in_range(atoi(samples), 45, 55);
 }
 
 TEST(x86_sharing, validate_runs_its_checks)
