@@ -48,6 +48,11 @@ uint64_t thread_ns(void);
 void set_online(int cpu, bool online);
 /* False under lockdep, where ticks take a tenth of all time and system calls ten times as long. */
 bool kernel_is_fast(void);
+/*
+ * The least difference that compare must see. It allows an instruction for each of x86's
+ * interrupts, and on a slow kernel every run has a few.
+ */
+#define LEAST_MISMATCH (kernel_is_fast() ? 1 : 10)
 bool kernel_is_real_time(void);
 /* Before Linux 5.8 there is no CAP_PERFMON, and keep_only_capability() keeps CAP_SYS_ADMIN. */
 bool has_cap_perfmon(void);

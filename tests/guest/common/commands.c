@@ -45,7 +45,8 @@ TEST(tool, every_workload_has_its_known_answer)
 
 TEST(tool, a_count_other_than_the_expected_one_is_a_mismatch)
 {
-	json_t *result = shell_json(1, COMPARE "--workload loop:1000 --expect 2001");
+	json_t *result =
+		shell_json(1, COMPARE "--workload loop:1000 --expect %d", 2000 + LEAST_MISMATCH);
 
 	assert_string_equal(string_at(result, "rows.0.verdict"), "mismatch");
 	assert_string_equal(string_at(result, "rows.0.blame"),

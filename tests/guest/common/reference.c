@@ -68,9 +68,11 @@ TEST(reference, a_stored_workload_is_run_again_and_must_be_exact)
 {
 	shell(0, "pmuraw compare --json --workload loads:1000 >old.json");
 	assert_contains(shell(0, "pmuraw compare --reference old.json"), "loads:1000");
-	assert_contains(shell(1, "sed 's/\"raw\": 10000/\"raw\": 10001/' old.json | "
-				 "pmuraw compare --reference -"),
-			"1 below instructions:u");
+	assert_contains(shell(1,
+			      "sed 's/\"raw\": 10000/\"raw\": %d/' old.json | "
+			      "pmuraw compare --reference -",
+			      10000 + LEAST_MISMATCH),
+			kernel_is_fast() ? "1 below instructions:u" : "10 below instructions:u");
 	assert_contains(shell(2, "pmuraw compare --reference old.json --workload loop 2>&1"),
 			"counted the workload loads:1000");
 }
