@@ -53,6 +53,8 @@ bool kernel_is_fast(void);
  * interrupts, and on a slow kernel every run has a few.
  */
 #define LEAST_MISMATCH (kernel_is_fast() ? 1 : 10)
+/* Skips where x86's model is inside a slow kernel, and its own work keeps overflows far apart. */
+void require_rapid_overflows(void);
 bool kernel_is_real_time(void);
 /* Before Linux 5.8 there is no CAP_PERFMON, and keep_only_capability() keeps CAP_SYS_ADMIN. */
 bool has_cap_perfmon(void);

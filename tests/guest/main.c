@@ -52,6 +52,13 @@ bool kernel_is_fast(void)
 	return access("/proc/lockdep", F_OK);
 }
 
+void require_rapid_overflows(void)
+{
+	require_feature("rapid-overflows",
+			kernel_is_fast() ||
+				access("/sys/module/pmuraw_model/parameters/poke", F_OK));
+}
+
 bool kernel_is_real_time(void)
 {
 	struct utsname kernel;

@@ -170,8 +170,10 @@ TEST(record, every_sample_that_a_full_ring_loses_is_counted)
 
 TEST(record, too_short_a_period_is_throttled_and_says_so)
 {
-	json_t *result = shell_json(0, RECORD "-e cycles:u -c 100 guest nest 5000000");
+	json_t *result;
 
+	require_rapid_overflows();
+	result = shell_json(0, RECORD "-e cycles:u -c 100 guest nest 5000000");
 	assert_true(integer_at(result, "throttles") > 0);
 	assert_contains(shell(0, "perf report --header-only | grep cpudesc"), "[throttled]");
 	assert_int_equal(strtoll(shell(0, "perf report --stats | awk '/ THROTTLE/ { print $3 }'"),

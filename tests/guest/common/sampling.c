@@ -195,6 +195,7 @@ TEST(sample, a_period_of_one_is_throttled)
 {
 	static const char *const events[] = { "cycles", "cycles:u", "cycles,instructions,cycles" };
 
+	require_rapid_overflows();
 	for (size_t i = 0; i < (arch.has_exclusive_events ? 2 : LENGTH(events)); i++) {
 		struct sampler_run run;
 

@@ -14,6 +14,9 @@ full_scenarios() {
 	echo "$skylake --smp 4: smp netlink_smp sample_smp sample_smp_owner"
 	# Inside the kernel, the model counts what other CPUs run, and so misplaces some samples.
 	echo "--pmu skylake --owner --smp 4: record_smp"
+	# The debug kernel's other guests skip these, for want of rapid overflows.
+	echo "--pmu skylake --owner --kernel debug: sample.a_period_of_one_is_throttled" \
+		"record.too_short_a_period_is_throttled_and_says_so"
 	echo "$skylake --smp 16: netlink_many"
 	echo "--model zen4: following"
 }
