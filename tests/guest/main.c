@@ -214,14 +214,12 @@ void assert_exact(struct counting *counting, size_t event)
 static void unmap_device(void)
 {
 	FILE *maps = fopen("/proc/self/maps", "re");
-	char line[512], *rest;
+	void *start, *end;
+	char line[512];
 
-	while (fgets(line, sizeof(line), maps)) {
-		uintptr_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, NULL, 16);
-
-		if (strstr(line, " /dev/pmuraw"))
-			munmap((void *)start, end - start);
-	}
+	while (fgets(line, sizeof(line), maps))
+		if (strstr(line, " /dev/pmuraw") && sscanf(line, "%p-%p", &start, &end) == 2)
+			munmap(start, (char *)end - (char *)start);
 	fclose(maps);
 }
 
