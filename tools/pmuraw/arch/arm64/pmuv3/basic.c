@@ -97,12 +97,26 @@ static bool is_disturbed(struct test_case *test, struct counting *counting)
 	return states & PMURAW_DISTURBED;
 }
 
-static struct disturbance count_while(struct test_case *test, uint64_t busy_ms, useconds_t idle_us)
+/* Interrupts that are disabled before the first look would seem never to have been enabled. */
+static struct counting *start_interrupting(struct test_case *test, uint64_t *interrupting)
 {
 	const char *events = test->pmu->usable & ~CYCLES ? "r11:u,r11:u" : "r11:u";
-	struct counting *counting =
-		start_counting_on(test, whole_cpu(test, PMURAW_BACKEND_RAW), events);
-	uint64_t interrupting = read_control(test, PMINTENSET_EL1), ours = 0;
+
+	for (int attempt = 1;; attempt++) {
+		struct counting *counting =
+			start_counting_on(test, whole_cpu(test, PMURAW_BACKEND_RAW), events);
+
+		*interrupting = read_control(test, PMINTENSET_EL1);
+		if (*interrupting || attempt == ATTEMPTS)
+			return counting;
+		stop_counting(counting);
+	}
+}
+
+static struct disturbance count_while(struct test_case *test, uint64_t busy_ms, useconds_t idle_us)
+{
+	uint64_t interrupting, ours = 0;
+	struct counting *counting = start_interrupting(test, &interrupting);
 	struct disturbance found = { 0 };
 
 	found.early = busy_ms && is_disturbed(test, counting);
