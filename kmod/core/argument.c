@@ -57,12 +57,13 @@ void *pmuraw_get_array(u64 address, u32 count, u32 size, struct pmuraw_sizes siz
 	return array;
 }
 
-/* Fields that are newer than the module read as zero. */
+/* Fields that are newer than the module read as zero, and those newer than the caller are left out. */
 int pmuraw_put_element(u64 address, u32 index, u32 size, const void *from, size_t known)
 {
 	void __user *to = u64_to_user_ptr(address) + (size_t)index * size;
+	size_t common = min_t(size_t, size, known);
 
-	if (copy_to_user(to, from, known) || clear_user(to + known, size - known))
+	if (copy_to_user(to, from, common) || clear_user(to + common, size - common))
 		return -EFAULT;
 	return 0;
 }

@@ -178,7 +178,7 @@ int pmuraw_session_status(struct pmuraw_session *session, struct pmuraw_ioc_stat
 	for (i = 0; i < session->nr_counters && !err; i++) {
 		counts[i].state |= status->state & PMURAW_ST_TASK_LOST;
 		err = pmuraw_put_element(status->counts, i, status->count_size, &counts[i],
-					 min_t(size_t, status->count_size, sizeof(*counts)));
+					 sizeof(*counts));
 	}
 	kvfree(counts);
 	return err;
