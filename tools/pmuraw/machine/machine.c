@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* This machine's CPUs: their types, and running on them. */
+/* This machine's CPUs: their types, their events, and running on them. */
 #include <sched.h>
 
 #include "base/failure.h"
@@ -14,6 +14,21 @@ const struct pmuraw_machine *machine(void)
 	if (!opened)
 		check(pmuraw_machine_open(&opened));
 	return opened;
+}
+
+/* Each is parsed once: a list has room for only so many. */
+const struct pmuraw_event *machine_event(const char *name)
+{
+	static struct pmuraw_events *events;
+	size_t i;
+
+	if (!events)
+		check(pmuraw_events_new(machine(), &events));
+	for (i = 0; i < pmuraw_events_count(events); i++)
+		if (!strcmp(pmuraw_events_array(events)[i]->name, name))
+			return pmuraw_events_array(events)[i];
+	check(pmuraw_events_parse(events, name));
+	return pmuraw_events_array(events)[i];
 }
 
 const struct pmuraw_cpu *machine_cpu(int cpu)

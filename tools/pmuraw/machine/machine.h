@@ -10,6 +10,8 @@
 
 const struct pmuraw_machine *machine(void);
 const struct pmuraw_cpu *machine_cpu(int cpu);
+/* An event that the tool itself counts, such as "task-clock:u". It lasts as long as the process. */
+const struct pmuraw_event *machine_event(const char *name);
 /* The first CPU of each core type among @cpus; the CPUs among @cpus that are like @cpu. */
 struct pmuraw_cpuset one_of_each_type(const struct pmuraw_cpuset *cpus);
 struct pmuraw_cpuset cpus_like(const struct pmuraw_cpuset *cpus, int cpu);

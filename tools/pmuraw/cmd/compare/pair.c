@@ -35,7 +35,7 @@ static void open_raw(struct pair *pair, struct compare_run *run, struct pmuraw_t
 
 static void open_perf(struct pair *pair, struct pmuraw_target *target)
 {
-	static struct pmuraw_events *migrations;
+	const struct pmuraw_event *migrations = machine_event("cpu-migrations");
 	struct pmuraw_target ranked;
 
 	target->backend = PMURAW_BACKEND_PERF;
@@ -43,13 +43,9 @@ static void open_perf(struct pair *pair, struct pmuraw_target *target)
 	ranked.flags |= pair->perf_flags;
 	check(pmuraw_session_open(pair->events, pair->nr_events, &ranked, &pair->sessions[PERF]));
 
-	if (!migrations) {
-		check(pmuraw_events_new(machine(), &migrations));
-		check(pmuraw_events_parse(migrations, "cpu-migrations"));
-	}
 	/* They happen in the kernel, which not every user may count. */
 	if (!target->cpus)
-		pmuraw_session_open(pmuraw_events_array(migrations), 1, target, &pair->migrations);
+		pmuraw_session_open(&migrations, 1, target, &pair->migrations);
 }
 
 static bool has_both_backends(void)

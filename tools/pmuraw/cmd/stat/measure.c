@@ -222,13 +222,9 @@ static struct pmuraw_target target_of(const struct pass *pass, enum pmuraw_backe
 static void open_clock(struct pass *pass)
 {
 	struct pmuraw_target target = target_of(pass, PMURAW_BACKEND_PERF);
-	static struct pmuraw_events *clock;
+	const struct pmuraw_event *clock = machine_event("task-clock:u");
 
-	if (!clock) {
-		check(pmuraw_events_new(machine(), &clock));
-		check(pmuraw_events_parse(clock, "task-clock:u"));
-	}
-	pmuraw_session_open(pmuraw_events_array(clock), 1, &target, &pass->clock);
+	pmuraw_session_open(&clock, 1, &target, &pass->clock);
 	watch_add_session(&pass->watch, pass->clock);
 }
 

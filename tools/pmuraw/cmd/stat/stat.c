@@ -123,14 +123,10 @@ static bool may_count_kernel(void)
 {
 	struct pmuraw_target target = { .size = sizeof(target) };
 	struct pmuraw_session *session = NULL;
-	struct pmuraw_events *events;
-	int err;
+	const struct pmuraw_event *dummy = machine_event("dummy");
+	int err = pmuraw_session_open(&dummy, 1, &target, &session);
 
-	check(pmuraw_events_new(machine(), &events));
-	check(pmuraw_events_parse(events, "dummy"));
-	err = pmuraw_session_open(pmuraw_events_array(events), 1, &target, &session);
 	pmuraw_session_close(session);
-	pmuraw_events_free(events);
 	return err != -EACCES;
 }
 

@@ -7,24 +7,13 @@
 #include "formats/events/match.h"
 #include "machine/machine.h"
 
-/* The event lasts as long as the process. Each is parsed once: a list has room for only so many. */
 static const struct pmuraw_event *parse_control(const char *name, unsigned int levels)
 {
-	static struct pmuraw_events *controls;
-	const struct pmuraw_event *const *parsed;
-	size_t i = 0;
 	char text[64];
 
-	if (!controls)
-		check(pmuraw_events_new(machine(), &controls));
 	snprintf(text, sizeof(text), "%s:%s%s%s", name, levels & PMURAW_LEVEL_USER ? "u" : "",
 		 levels & PMURAW_LEVEL_KERNEL ? "k" : "", levels & PMURAW_LEVEL_HYP ? "h" : "");
-	parsed = pmuraw_events_array(controls);
-	while (i < pmuraw_events_count(controls) && strcmp(parsed[i]->name, text) != 0)
-		i++;
-	if (i == pmuraw_events_count(controls))
-		check(pmuraw_events_parse(controls, text));
-	return parsed[i];
+	return machine_event(text);
 }
 
 /*
