@@ -22,6 +22,8 @@ extern volatile uint64_t report_counters[16];
 const char *recording(void);
 /* Starts it, with a process PID called "prog" that runs this program. */
 void begin_recording(struct synth_file *synth);
+/* By period: root > middle > leaf 60, root > middle > middle 30, and root 10 in a thread. */
+void make_chains(bool pipe);
 /* The row of @table whose @key is @value; fails the test if there is none. */
 json_t *row_with(json_t *result, const char *table, const char *key, const char *value);
 void assert_percent(json_t *row, const char *key, double percent);
