@@ -35,6 +35,7 @@ struct guest_arch {
 	enum pmuraw_why invalid_config_why; /* the reason with which the module refuses it */
 	uint64_t counters; /* all that the PMU has */
 	bool has_watchdog; /* in shared mode, the NMI watchdog holds the cycle counter */
+	bool counts_interrupts; /* compare allows an instruction for each, as real cores count one */
 	bool shares_direct_reads; /* a thread reads directly in shared mode too */
 	uint32_t control_register; /* a sequence may read it, and write 0 to it */
 	const char *control_register_name;

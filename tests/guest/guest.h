@@ -48,11 +48,8 @@ uint64_t thread_ns(void);
 void set_online(int cpu, bool online);
 /* False under lockdep, where ticks take a tenth of all time and system calls ten times as long. */
 bool kernel_is_fast(void);
-/*
- * The least difference that compare must see. It allows an instruction for each of x86's
- * interrupts, and on a slow kernel every run has a few.
- */
-#define LEAST_MISMATCH (kernel_is_fast() ? 1 : 10)
+/* The least difference that compare must see. On a slow kernel every run has a few interrupts. */
+#define LEAST_MISMATCH (arch.counts_interrupts && !kernel_is_fast() ? 10 : 1)
 /* Skips where x86's model is inside a slow kernel, and its own work keeps overflows far apart. */
 void require_rapid_overflows(void);
 bool kernel_is_real_time(void);

@@ -72,7 +72,7 @@ TEST(reference, a_stored_workload_is_run_again_and_must_be_exact)
 			      "sed 's/\"raw\": 10000/\"raw\": %d/' old.json | "
 			      "pmuraw compare --reference -",
 			      10000 + LEAST_MISMATCH),
-			kernel_is_fast() ? "1 below instructions:u" : "10 below instructions:u");
+			LEAST_MISMATCH == 1 ? "1 below instructions:u" : "10 below instructions:u");
 	assert_contains(shell(2, "pmuraw compare --reference old.json --workload loop 2>&1"),
 			"counted the workload loads:1000");
 }

@@ -15,6 +15,7 @@ const struct guest_arch arch = {
 	.invalid_config_why = PMURAW_WHY_EVENT_BITS,
 	.counters = GENERAL | FIXED(0) | FIXED(1) | FIXED(2),
 	.has_watchdog = true,
+	.counts_interrupts = true,
 	.shares_direct_reads = true,
 	.control_register = 0x186,
 	.control_register_name = "PERFEVTSEL0",
