@@ -27,10 +27,18 @@ static void *work_in_thread(void *unused)
 	return unused;
 }
 
-/* Under this policy a task keeps its CPU until it exits, so its children start as orphans. */
+static void set_priority(pid_t task, int priority)
+{
+	struct sched_param parameter = { .sched_priority = priority };
+
+	assert_int_equal(sched_setscheduler(task, priority ? SCHED_FIFO : SCHED_OTHER, &parameter),
+			 0);
+}
+
+/* With a priority a task keeps its CPU until it exits, so its children start as orphans. */
 static void keep_the_cpu(void)
 {
-	sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ .sched_priority = 1 });
+	set_priority(0, 1);
 }
 
 static void leave_orphans(void)
@@ -293,14 +301,6 @@ TEST(following, each_session_has_its_own_tasks_while_others_come_and_go)
 	end_following(&ancestor, 1 + 2 * families[0].tasks);
 	end_following(&stranger, 1);
 	stop_child(sleeper);
-}
-
-static void set_priority(pid_t task, int priority)
-{
-	struct sched_param parameter = { .sched_priority = priority };
-
-	assert_int_equal(sched_setscheduler(task, priority ? SCHED_FIFO : SCHED_OTHER, &parameter),
-			 0);
 }
 
 static void reap_a_slower_child(void)
