@@ -37,21 +37,34 @@ TEST(record_spe, perf_finds_the_symbols_and_addresses)
 	assert_contains(shell(0, "perf report --header-only"), "arm_spe_0 = ");
 }
 
-TEST(record_spe, a_pipe_has_the_same_loads)
+/* Without the index that ends a finished file, perf comes upon SPE's data as it reads. */
+static void assert_perf_finds_every_load(const char *before, const char *input)
 {
-	int64_t loads;
-
-	shell_json(0, SPE "-o - guest load 2000000 2>&1 >perf.data");
-	loads = strtoll(
-		shell(0,
-		      "cat perf.data | perf script -i - --itrace=M -F ip,sym | grep -c read_table"),
+	int64_t loads = strtoll(
+		shell(0, "%s pmuraw script --mem %s 2>/dev/null | grep -c 'load .* read_table'",
+		      before, input),
 		NULL, 10);
+
 	assert_true(loads > 100);
 	assert_int_equal(
-		strtoll(shell(0,
-			      "cat perf.data | pmuraw script --mem - 2>/dev/null | grep -c 'load .* read_table'"),
+		strtoll(shell(0, "%s perf script -i %s --itrace=M -F ip,sym | grep -c read_table",
+			      before, input),
 			NULL, 10),
 		loads);
+}
+
+#define LOADS_FAR_APART "guest load 1000000; sleep 1; guest load 1000000"
+
+TEST(record_spe, a_pipe_has_the_same_loads)
+{
+	shell_json(0, SPE "-o - sh -c '" LOADS_FAR_APART "' 2>&1 >perf.data");
+	assert_perf_finds_every_load("cat perf.data |", "-");
+}
+
+TEST(record_spe, a_killed_recording_has_the_same_loads)
+{
+	shell(0, SPE "-o killed sh -c '" LOADS_FAR_APART "; sleep 1; kill -KILL $PPID' || :");
+	assert_perf_finds_every_load("", "killed.*.tmp");
 }
 
 /* Each child's samples fall between its exec and its exit only if the times convert. */

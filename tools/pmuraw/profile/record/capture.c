@@ -61,7 +61,12 @@ uint64_t take_round(struct recording *rec, uint64_t previous_ns)
 	check(result);
 	describe_noticed(rec, previous_ns);
 	describe_new_modules(rec, previous_ns);
-	mark_round(rec, began_ns);
+	/*
+	 * From a pipe or an unfinished file, perf decodes a CPU's SPE data only until it first runs
+	 * out. Without marks, it has read all of that data before it decodes any.
+	 */
+	if (!rec->spe)
+		mark_round(rec, began_ns);
 	return began_ns;
 }
 
