@@ -160,6 +160,7 @@ TEST(survey_model, each_workload_moves_the_events_of_its_part_of_the_core)
 {
 	json_t *result;
 
+	require_feature("events-model", kernel_is_fast());
 	reload_module_adding("events=1");
 	result = shell_json(
 		0, SURVEY
