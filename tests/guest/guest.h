@@ -52,6 +52,11 @@ bool kernel_is_fast(void);
 #define LEAST_MISMATCH (arch.counts_interrupts && !kernel_is_fast() ? 10 : 1)
 /* Skips where x86's model is inside a slow kernel, and its own work keeps overflows far apart. */
 void require_rapid_overflows(void);
+/*
+ * Where interrupts are slow, perf lowers its maximum rate for good, and shared mode obeys it.
+ * This keeps the rate at its default until the test ends.
+ */
+void hold_perfs_max_rate(void);
 bool kernel_is_real_time(void);
 /* Before Linux 5.8 there is no CAP_PERFMON, and keep_only_capability() keeps CAP_SYS_ADMIN. */
 bool has_cap_perfmon(void);

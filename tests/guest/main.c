@@ -59,6 +59,17 @@ void require_rapid_overflows(void)
 				access("/sys/module/pmuraw_model/parameters/poke", F_OK));
 }
 
+static bool holds_max_rate;
+
+void hold_perfs_max_rate(void)
+{
+	if (kernel_is_fast() || holds_max_rate)
+		return;
+	shell(0,
+	      "sysctl -w kernel.perf_event_max_sample_rate=100000 kernel.perf_cpu_time_max_percent=0");
+	holds_max_rate = true;
+}
+
 bool kernel_is_real_time(void)
 {
 	struct utsname kernel;
@@ -231,6 +242,9 @@ static int clean_up(void **state)
 	closefrom(STDERR_FILENO + 1);
 	for (int cpu = 1; sysconf(_SC_NPROCESSORS_ONLN) < sysconf(_SC_NPROCESSORS_CONF); cpu++)
 		set_online(cpu, true);
+	if (holds_max_rate)
+		shell(0, "sysctl -w kernel.perf_cpu_time_max_percent=25");
+	holds_max_rate = false;
 	return 0;
 }
 

@@ -287,6 +287,7 @@ static void record_each_way(const char *before, const char *script, int64_t firs
 {
 	static const char *const ways[] = { "", "-a", "--backend perf", "-a --backend perf" };
 
+	hold_perfs_max_rate();
 	shell(0, "cp guest /tmp/first && cp guest /tmp/second");
 	for (size_t i = 0; i < (booted_mode() == PMURAW_MODE_OWNER ? 2 : LENGTH(ways)); i++) {
 		shell(0, "%s", before);
@@ -308,6 +309,7 @@ TEST(record_smp, a_cpu_that_the_module_has_never_seen_is_followed)
 {
 	static const char *const targets[] = { "", "-a" };
 
+	hold_perfs_max_rate();
 	shell(0, "cp guest /tmp/second");
 	for (size_t i = 0; i < LENGTH(targets); i++) {
 		json_t *result;
@@ -329,6 +331,7 @@ TEST(record_smp, a_cpu_that_the_module_has_never_seen_is_followed)
 /* The program ends before its mappings could be read from /proc. */
 TEST(record_smp, a_cpu_that_came_back_reports_its_tasks_again)
 {
+	hold_perfs_max_rate();
 	shell(0, "cp guest /tmp/second");
 	shell_json(
 		0,

@@ -72,25 +72,16 @@ void end_sampling(struct sampler_run *run)
 	pmuraw_machine_close(run->machine);
 }
 
-/* Where interrupts are slow, perf lowers its maximum rate for good, and shared mode obeys it. */
-static void fix_perfs_max_rate(bool hold)
-{
-	if (!kernel_is_fast())
-		shell(0, "sysctl -w %s kernel.perf_cpu_time_max_percent=%d",
-		      hold ? "kernel.perf_event_max_sample_rate=100000" : "", hold ? 0 : 25);
-}
-
 void assert_400_samples(struct pmuraw_target target)
 {
 	pid_t neighbour = start_neighbour();
 	struct sampler_run run;
 
-	fix_perfs_max_rate(true);
+	hold_perfs_max_rate();
 	start_sampling(&run, "cycles:u", target, SAMPLING(.period = PERIOD));
 	spin(20 * MILLION);
 	finish_sampling(&run);
 	stop_child(neighbour);
-	fix_perfs_max_rate(false);
 
 	assert_int_equal(run.first->taken, 400);
 	assert_int_equal(run.in_spin, 400);
