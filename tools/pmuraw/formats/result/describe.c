@@ -221,8 +221,8 @@ char *summary_line(const json_t *result)
 {
 	json_t *entries = json_object_get(result, "checks");
 	struct pmuraw_cpuset cpus = group_cpuset(entries);
-	size_t checks = count_checks(entries),
-	       required_skips = count_outcome(entries, OUTCOME_REQUIRED_SKIP);
+	struct outcome_counts counts = count_outcomes(entries);
+	size_t checks = count_checks(entries), required_skips = counts.of[OUTCOME_REQUIRED_SKIP];
 	char *required = required_skips ? format(" (%zu of them required)", required_skips) : NULL,
 	     *line;
 	size_t nr_cpus = 0;
@@ -231,10 +231,9 @@ char *summary_line(const json_t *result)
 		nr_cpus++;
 	line = format(
 		"%zu check%s on %zu CPU%s: %zu passed, %zu failed, %zu known, %zu skipped%s.%s",
-		checks, plural(checks), nr_cpus, plural(nr_cpus),
-		count_outcome(entries, OUTCOME_PASS), count_outcome(entries, OUTCOME_FAIL),
-		count_outcome(entries, OUTCOME_KNOWN),
-		count_outcome(entries, OUTCOME_SKIP) + required_skips, required ? required : "",
+		checks, plural(checks), nr_cpus, plural(nr_cpus), counts.of[OUTCOME_PASS],
+		counts.of[OUTCOME_FAIL], counts.of[OUTCOME_KNOWN],
+		counts.of[OUTCOME_SKIP] + required_skips, required ? required : "",
 		anything_ran(entries) ?
 			"" :
 			" No check ran, so this result says nothing about the PMU.");

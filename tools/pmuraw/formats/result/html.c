@@ -275,7 +275,7 @@ static void print_top(FILE *out, const json_t *result)
 		print_markup(out, "<p class=\"warning\">%s</p>\n", simulation_warning(result));
 
 	fputs("<nav>", out);
-	if (outcome > OUTCOME_PASS && count_outcome(entries, outcome))
+	if (outcome > OUTCOME_PASS && count_outcomes(entries).of[outcome])
 		fprintf(out, "<a href=\"#%s\">Findings</a> ", outcome_name(outcome));
 	if (has_plots(entries))
 		fputs("<a href=\"#plots\">Plots</a> ", out);

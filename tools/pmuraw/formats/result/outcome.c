@@ -36,21 +36,29 @@ const char *outcome_name(enum outcome outcome)
 	return names[outcome];
 }
 
-size_t count_outcome(const json_t *entries, enum outcome outcome)
+struct outcome_counts count_outcomes(const json_t *entries)
 {
-	size_t i, count = 0;
+	struct outcome_counts counts = { 0 };
 	json_t *entry;
+	size_t i;
 
 	json_array_foreach(entries, i, entry)
-		count += entry_outcome(entry) == outcome;
-	return count;
+		counts.of[entry_outcome(entry)]++;
+	return counts;
 }
 
 bool anything_ran(const json_t *entries)
 {
-	return count_outcome(entries, OUTCOME_SKIP) +
-		       count_outcome(entries, OUTCOME_REQUIRED_SKIP) <
-	       json_array_size(entries);
+	json_t *entry;
+	size_t i;
+
+	json_array_foreach(entries, i, entry) {
+		enum outcome outcome = entry_outcome(entry);
+
+		if (outcome != OUTCOME_SKIP && outcome != OUTCOME_REQUIRED_SKIP)
+			return true;
+	}
+	return false;
 }
 
 size_t count_checks(const json_t *entries)

@@ -20,11 +20,15 @@ enum outcome {
 	NR_OUTCOMES,
 };
 
+struct outcome_counts {
+	size_t of[NR_OUTCOMES];
+};
+
 enum outcome entry_outcome(const json_t *entry);
 enum outcome worst_outcome(const json_t *entries);
 /* Also the outcome's class in the HTML page. */
 const char *outcome_name(enum outcome outcome);
-size_t count_outcome(const json_t *entries, enum outcome outcome);
+struct outcome_counts count_outcomes(const json_t *entries);
 /* Whether anything passed or failed. */
 bool anything_ran(const json_t *entries);
 /* How many different checks there are among @entries. */

@@ -82,15 +82,16 @@ static void print_areas(FILE *out, const json_t *entries)
 	size_t i;
 
 	json_array_foreach(areas, i, area) {
+		struct outcome_counts counts = count_outcomes(area);
 		const char *separator = " ";
 		char *name = group_area(area);
 
 		print_outcome(out, worst_outcome(area));
 		print_text(out, 22, name);
 		for (enum outcome outcome = NR_OUTCOMES; outcome--;) {
-			if (!count_outcome(area, outcome))
+			if (!counts.of[outcome])
 				continue;
-			fprintf(out, "%s%zu %s", separator, count_outcome(area, outcome),
+			fprintf(out, "%s%zu %s", separator, counts.of[outcome],
 				outcome == OUTCOME_REQUIRED_SKIP ? "required" :
 								   outcome_name(outcome));
 			separator = ", ";
