@@ -2,6 +2,7 @@
 /* Learns from the module's answers which units and registers are worth asking for. */
 #include <elf.h>
 #include <fcntl.h>
+#include <sched.h>
 
 #include "stress/stress.h"
 
@@ -170,7 +171,7 @@ void require_nothing_held(void)
 	close(fd);
 }
 
-bool has_direct_access(void)
+uint64_t direct_access(void)
 {
 	uint64_t access = 0;
 
@@ -178,4 +179,19 @@ bool has_direct_access(void)
 	__asm__ __volatile__("mrs %0, pmuserenr_el0" : "=r"(access));
 #endif
 	return access;
+}
+
+/* Access that outlasts a task switch was left behind on that CPU, and not just revoked late. */
+void require_no_access(const char *who)
+{
+	uint64_t access = direct_access();
+	int cpu;
+
+	if (!access)
+		return;
+	cpu = sched_getcpu();
+	usleep(1000);
+	give_up("%s has PMUSERENR_EL0=%#llx on CPU %d, and after a sleep %#llx on CPU %d", who,
+		(unsigned long long)access, cpu, (unsigned long long)direct_access(),
+		sched_getcpu());
 }

@@ -52,7 +52,7 @@ static void check_no_access(unsigned long after_us)
 {
 	if (after_us)
 		usleep((useconds_t)after_us);
-	require(!has_direct_access());
+	require_no_access("a new program");
 }
 
 /* A guest of KVM that runs until it is killed. */

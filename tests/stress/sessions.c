@@ -79,8 +79,8 @@ static void use(int fd, bool is_creator)
 	for (int round = 0; round < 4; round++) {
 		if (one_in(4))
 			ioctl(fd, one_in(2) ? PMURAW_IOC_START : PMURAW_IOC_STOP, 0);
-		for (int i = 0; i < 1000; i++)
-			require(is_creator || !has_direct_access());
+		for (int i = 0; i < 1000 && !is_creator; i++)
+			require_no_access("a task that got the session from another");
 		require(ioctl(fd, PMURAW_IOC_READ, reading) >= 0 && reading[1] >= last);
 		last = reading[1];
 		sched_yield();
@@ -100,7 +100,7 @@ static int start_session(void)
 		COUNT(refused);
 	}
 	ioctl(fd, PMURAW_IOC_START, 0);
-	if (has_direct_access())
+	if (direct_access())
 		COUNT(direct);
 	if (request->configure.ring_bytes && one_in(2))
 		require(mmap(NULL, PAGE + request->configure.ring_bytes, PROT_READ, MAP_SHARED, fd,
@@ -135,7 +135,8 @@ static __attribute__((noreturn)) void run_child(enum ending ending, int socket)
 			use(fd, true);
 	if (ending != EXITED) {
 		close(fd);
-		require(!has_direct_access());
+		require_no_access(ending == CLOSED ? "a task that ended its session" :
+						     "a task that handed its session on");
 	}
 	_exit(0);
 }
@@ -182,7 +183,7 @@ static void run_one_session(void)
 	}
 	close(sockets[0]);
 	close(sockets[1]);
-	require(!has_direct_access());
+	require_no_access("a task with no session");
 }
 
 static __attribute__((noreturn)) void supervise(unsigned int number)

@@ -60,8 +60,10 @@ struct pmuraw_ioc_error last_error(int fd);
 int run_one_op(int fd, unsigned int cpu, uint32_t flags, struct pmuraw_ioc_op *op);
 /* Closing ends a session only with its last reference, so this waits for a while. */
 void require_nothing_held(void);
-/* Whether this thread may read counters from user space. */
-bool has_direct_access(void);
+/* Nonzero if this thread may read counters from user space. */
+uint64_t direct_access(void);
+/* @who names the thread in the message. */
+void require_no_access(const char *who);
 
 /* requests.c: an ioctl's memory. The array comes last, before a page that faults. */
 struct request {
