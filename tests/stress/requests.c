@@ -56,17 +56,18 @@ static void choose_counter(struct pmuraw_ioc_counter *counter, bool samples)
 {
 	static const uint16_t arm64_events[] = { 0x11, 0x11, 0x11, 0x08, 0x08, 0x00, 0x21 };
 	static const uint16_t x86_events[] = { 0xc0, 0xc0, 0xc0, 0x3c, 0x76, 0xc4, 0x100, 0x200 };
-	static const uint64_t riscv_events[] = { PMURAW_RISCV_CYCLES,
-						 PMURAW_RISCV_INSTRUCTIONS,
-						 PMURAW_RISCV_CACHE_EVENT(0x19),
-						 PMURAW_RISCV_CACHE_EVENT(0x1b),
+	static const uint64_t riscv_events[] = { PMURAW_RISCV_CYCLES, PMURAW_RISCV_INSTRUCTIONS,
 						 PMURAW_RISCV_FIRMWARE_EVENT | 4,
-						 PMURAW_RISCV_FIRMWARE_EVENT | 7,
-						 0x21 };
+						 PMURAW_RISCV_FIRMWARE_EVENT | 7, 0x21 };
+	static const uint64_t riscv_tlb_events[] = { PMURAW_RISCV_CACHE_EVENT(0x19),
+						     PMURAW_RISCV_CACHE_EVENT(0x1b) };
 
 	counter->config = machine.riscv ? PICK(riscv_events) :
 			  machine.x86	? PICK(x86_events) :
 					  PICK(arm64_events);
+	/* QEMU aborts if one of these overflows, so they are only counted. */
+	if (machine.riscv && !samples && one_in(3))
+		counter->config = PICK(riscv_tlb_events);
 	counter->flags |= sometimes(8, PMURAW_CF_INDIRECT) | sometimes(16, PMURAW_CF_INDEX);
 	if (counter->flags & PMURAW_CF_INDEX)
 		counter->index = one_in(2) ? below(8) : 30 + below(6);
