@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 
 #include "guest/guest.h"
@@ -194,6 +195,27 @@ static void assert_followed(struct sides *sides, const struct family *family)
 	end_counting(&sides->raw);
 }
 
+/*
+ * A rival forks in the same way at the same time. Before Linux 5.15 nothing shows which of two
+ * running tasks made a new one. The module must then leave that task out, and mark the count.
+ */
+static void assert_followed_beside_rival(struct sides *sides, const struct family *family)
+{
+	const struct pmuraw_count *raw = total(&sides->raw, 0);
+	struct utsname kernel;
+
+	uname(&kernel);
+	if (!(raw->state & PMURAW_TASK_LOST) || sysconf(_SC_NPROCESSORS_ONLN) == 1 ||
+	    strverscmp(kernel.release, "5.15") >= 0) {
+		assert_followed(sides, family);
+		return;
+	}
+	assert_in_range(raw->tasks, 1, family->tasks);
+	if (has_perf_side())
+		end_counting(&sides->perf);
+	end_counting(&sides->raw);
+}
+
 /* The pipe ends when the last of the family does. Neither the work nor the failed exec counts. */
 static struct sides follow_family(const struct family *family, bool holds_descriptor)
 {
@@ -360,8 +382,11 @@ TEST(following, the_orphans_of_an_identical_neighbour_are_left_out)
 
 	if (!twin)
 		keep_leaving_orphans();
-	for (int i = 0; i < 10; i++)
-		check_family(&families[0], true);
+	for (int i = 0; i < 10; i++) {
+		struct sides sides = follow_family(&families[0], true);
+
+		assert_followed_beside_rival(&sides, &families[0]);
+	}
 	stop_child(twin);
 }
 
@@ -412,5 +437,5 @@ TEST(following, only_the_followed_threads_own_children_inherit)
 	pthread_barrier_wait(&parent_thread.start);
 	start_children_and_threads();
 	pthread_join(thread, NULL);
-	assert_followed(&sides, &(struct family){ "one thread", NULL, 7, 6 });
+	assert_followed_beside_rival(&sides, &(struct family){ "one thread", NULL, 7, 6 });
 }
