@@ -17,6 +17,11 @@ enum outcome entry_outcome(const json_t *entry)
 	return !strcmp(result, "pass") ? OUTCOME_PASS : OUTCOME_FAIL;
 }
 
+bool is_skip(enum outcome outcome)
+{
+	return outcome == OUTCOME_SKIP || outcome == OUTCOME_REQUIRED_SKIP;
+}
+
 enum outcome worst_outcome(const json_t *entries)
 {
 	enum outcome worst = OUTCOME_SKIP;
@@ -52,12 +57,9 @@ bool anything_ran(const json_t *entries)
 	json_t *entry;
 	size_t i;
 
-	json_array_foreach(entries, i, entry) {
-		enum outcome outcome = entry_outcome(entry);
-
-		if (outcome != OUTCOME_SKIP && outcome != OUTCOME_REQUIRED_SKIP)
+	json_array_foreach(entries, i, entry)
+		if (!is_skip(entry_outcome(entry)))
 			return true;
-	}
 	return false;
 }
 

@@ -25,6 +25,8 @@ struct outcome_counts {
 };
 
 enum outcome entry_outcome(const json_t *entry);
+/* Whether the check did not run, be it required or not. */
+bool is_skip(enum outcome outcome);
 enum outcome worst_outcome(const json_t *entries);
 /* Also the outcome's class in the HTML page. */
 const char *outcome_name(enum outcome outcome);

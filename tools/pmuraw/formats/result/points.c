@@ -25,7 +25,7 @@ static void add_entry(struct points *points, const json_t *entry, unsigned int r
 	json_t *item;
 	size_t i;
 
-	if (outcome == OUTCOME_SKIP || outcome == OUTCOME_REQUIRED_SKIP)
+	if (is_skip(outcome))
 		return;
 	add_point(points, point);
 	json_array_foreach(json_object_get(entry, "measured"), i, item) {

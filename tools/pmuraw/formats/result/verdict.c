@@ -109,13 +109,11 @@ static json_t *new_verdict(const json_t *entries, const json_t *findings)
 		enum outcome outcome = entry_outcome(entry);
 
 		worst = outcome > worst ? outcome : worst;
-		if (outcome != OUTCOME_SKIP && outcome != OUTCOME_REQUIRED_SKIP)
+		if (!is_skip(outcome))
 			json_array_append(ran, entry);
 	}
 	verdict = json_pack("{so so sI sI}", "sound",
-			    worst == OUTCOME_SKIP || worst == OUTCOME_REQUIRED_SKIP ?
-				    json_null() :
-				    json_boolean(worst != OUTCOME_FAIL),
+			    is_skip(worst) ? json_null() : json_boolean(worst != OUTCOME_FAIL),
 			    "layer",
 			    json_text(json_get_string(json_array_get(findings, 0), "layer")),
 			    "tested", (json_int_t)count_checks(ran), "selected",
