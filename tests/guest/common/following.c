@@ -177,6 +177,13 @@ static struct sides follow(const pid_t *thread, unsigned int flags)
 	return sides;
 }
 
+static void end_sides(struct sides *sides)
+{
+	if (has_perf_side())
+		end_counting(&sides->perf);
+	end_counting(&sides->raw);
+}
+
 /* With several CPUs, QEMU's counters also count what the others run. */
 static void assert_followed(struct sides *sides, const struct family *family)
 {
@@ -188,11 +195,9 @@ static void assert_followed(struct sides *sides, const struct family *family)
 		fail_msg("%s: expected %d tasks, of which %d work; counted %d and %d, in state %#x",
 			 family->name, (int)family->tasks, (int)family->workers, (int)raw->tasks,
 			 (int)workers, raw->state);
-	if (has_perf_side()) {
+	if (has_perf_side())
 		assert_int_equal(raw->value, total(&sides->perf, 0)->value);
-		end_counting(&sides->perf);
-	}
-	end_counting(&sides->raw);
+	end_sides(sides);
 }
 
 /*
@@ -211,9 +216,7 @@ static void assert_followed_beside_rival(struct sides *sides, const struct famil
 		return;
 	}
 	assert_in_range(raw->tasks, 1, family->tasks);
-	if (has_perf_side())
-		end_counting(&sides->perf);
-	end_counting(&sides->raw);
+	end_sides(sides);
 }
 
 /* The pipe ends when the last of the family does. Neither the work nor the failed exec counts. */
