@@ -100,16 +100,21 @@ void need_whole_core(struct test_case *test)
 		test_skip(test, "this CPU shares its core, and so its cycles, with another thread");
 }
 
+/* What an event's counter read before a run, and after it. */
+struct run_ends {
+	int64_t before, after;
+};
+
 /* Not inlined, so that runs of both lengths execute the same instructions around the workload. */
 static __attribute__((noinline)) void count_run(struct counting *counting,
 						const struct workload *workload, uint64_t rounds,
-						void *memory, int64_t *counts)
+						void *memory, struct run_ends *ends)
 {
 	for (size_t i = 0; i < counting->count; i++)
-		counts[i] = -(int64_t)pmuraw_session_value(counting->session, i);
+		ends[i].before = (int64_t)pmuraw_session_value(counting->session, i);
 	workload->run(rounds, memory);
 	for (size_t i = 0; i < counting->count; i++)
-		counts[i] += (int64_t)pmuraw_session_value(counting->session, i);
+		ends[i].after = (int64_t)pmuraw_session_value(counting->session, i);
 }
 
 static void *memory_for(struct test_case *test, const struct workload *workload)
@@ -172,26 +177,45 @@ int64_t counted_interrupts(const struct test_case *test)
 	return host_arch()->counts_interrupts ? count_interrupts(test->cpu, NULL).here : 0;
 }
 
+/* What was counted between runs. A sporadic error may fall there, and leave every run right. */
+struct gaps {
+	int64_t last_read, least, most;
+};
+
+static void add_gap(struct gaps *gaps, struct run_ends run)
+{
+	gaps->least = MIN(gaps->least, run.before - gaps->last_read);
+	gaps->most = MAX(gaps->most, run.before - gaps->last_read);
+	gaps->last_read = run.after;
+}
+
 void measure_deltas_at(struct counting *counting, const struct workload *workload, uint64_t rounds,
 		       struct count_delta *deltas)
 {
-	size_t runs = MIN(counting->runs, MAX_RUNS);
-	int64_t counts[MAX_COUNTED_EVENTS];
+	size_t runs = MIN(counting->runs, MAX_RUNS), events = counting->count;
+	struct run_ends ends[MAX_COUNTED_EVENTS];
 	struct run_counts seen[MAX_COUNTED_EVENTS];
+	struct gaps gaps[MAX_COUNTED_EVENTS];
 	void *memory = memory_for(counting->test, workload);
 	int64_t interrupts = -counted_interrupts(counting->test);
 
 	/* The first run faults its pages in, and trains the predictors. */
-	count_run(counting, workload, 3 * rounds, memory, counts);
+	count_run(counting, workload, 3 * rounds, memory, ends);
+	for (size_t i = 0; i < events; i++)
+		gaps[i] = (struct gaps){ ends[i].after, INT64_MAX, 0 };
 	for (size_t run = 0; run < 2 * runs; run++) {
-		count_run(counting, workload, run % 2 ? 3 * rounds : rounds, memory, counts);
-		for (size_t i = 0; i < counting->count; i++)
-			seen[i].at_length[run % 2][run / 2] = counts[i];
+		count_run(counting, workload, run % 2 ? 3 * rounds : rounds, memory, ends);
+		for (size_t i = 0; i < events; i++) {
+			seen[i].at_length[run % 2][run / 2] = ends[i].after - ends[i].before;
+			add_gap(&gaps[i], ends[i]);
+		}
 	}
 	interrupts += counted_interrupts(counting->test);
 	need_exact(counting);
-	for (size_t i = 0; i < counting->count; i++)
+	for (size_t i = 0; i < events; i++) {
 		deltas[i] = delta_of_runs(&seen[i], runs, 2 * rounds, interrupts);
+		deltas[i].spread = MAX(deltas[i].spread, gaps[i].most - gaps[i].least);
+	}
 }
 
 void measure_deltas(struct counting *counting, const struct workload *workload,
@@ -230,20 +254,20 @@ static void count_single_runs(struct counting *counting, const struct workload *
 {
 	struct test_case *test = counting->test;
 	int64_t before = count_interrupts(test->cpu, NULL).here;
-	int64_t counts[MAX_COUNTED_EVENTS] = { 0 };
+	struct run_ends ends[MAX_COUNTED_EVENTS] = { 0 };
 
 	runs->count = test_size(test, MAX_SINGLE_RUNS, 24);
 	for (size_t i = 0; i < runs->count; i++) {
 		struct interrupt_counts after;
 
 		count_run(counting, workload, 3 * short_rounds(test, workload),
-			  memory_for(test, workload), counts);
+			  memory_for(test, workload), ends);
 		after = count_interrupts(test->cpu, NULL);
 		if (!after.lines)
 			test_skip(
 				test,
 				"the runs differ, and without /proc/interrupts the cause is unknown");
-		runs->events[i] = counts[0];
+		runs->events[i] = ends[0].after - ends[0].before;
 		runs->interrupts[i] = after.here - before;
 		before = after.here;
 	}

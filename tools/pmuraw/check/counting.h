@@ -33,7 +33,8 @@ struct count_delta {
 	 * count interrupts, a run's share of them, since the least run has had no more than that.
 	 */
 	int64_t noise;
-	int64_t spread; /* the most that two runs of one length differed by */
+	/* The most that two runs of one length, or two gaps between runs, differed by. */
+	int64_t spread;
 	int64_t longer; /* the least that a longer run counted, with the code around it */
 };
 
