@@ -107,6 +107,7 @@ TWIN_TEST(sample, events_have_periods_of_their_own_and_counting_goes_on)
 	struct sampler_run run;
 
 	require_feature("perf_event", has_perf_event());
+	hold_perfs_max_rate();
 	counting = start_counting("instructions:u", THIS_THREAD);
 	start_sampling(&run,
 		       "cycles:u,instructions/period=10000000/u,software/config=0,period=1000000/",
@@ -127,6 +128,7 @@ static void assert_losses_are_counted(struct pmuraw_target target)
 {
 	struct sampler_run run;
 
+	hold_perfs_max_rate();
 	start_sampling(&run, "cycles:u", target,
 		       SAMPLING(.period = PERIOD, .ring_bytes = ONE_PAGE));
 	for (int i = 0; i < 4; i++) {
@@ -149,6 +151,7 @@ TEST(sample_shared, a_ring_of_perfs_that_ends_full_is_marked)
 {
 	struct sampler_run run;
 
+	hold_perfs_max_rate();
 	start_sampling(&run, "cycles:u", THROUGH_PERF,
 		       SAMPLING(.period = PERIOD, .ring_bytes = ONE_PAGE));
 	spin(10 * MILLION);
@@ -169,6 +172,7 @@ TEST(sample, the_watermark_ends_a_wait)
 	struct sampler_run run;
 	struct pollfd wait = { .events = POLLIN };
 
+	hold_perfs_max_rate();
 	start_sampling(&run, "cycles:u", THIS_THREAD,
 		       SAMPLING(.period = PERIOD,
 				.watermark = 100 * sizeof(struct pmuraw_ring_sample)));
@@ -205,6 +209,7 @@ TEST(sample, the_period_adapts_to_a_frequency)
 	struct sampler_run run;
 	uint64_t ns;
 
+	hold_perfs_max_rate();
 	start_sampling(&run, "cycles:u", THIS_THREAD, SAMPLING(.frequency = 2000));
 	spin(50 * MILLION);
 	drain(&run);
@@ -289,6 +294,7 @@ TEST(sample, the_kernel_trusts_nothing_in_the_ring)
 	struct pmuraw_ring_page *page;
 	unsigned int seed = 1;
 
+	hold_perfs_max_rate();
 	assert_int_equal(ioctl(fd, PMURAW_IOC_CONFIGURE, &config) || ioctl(fd, PMURAW_IOC_START, 0),
 			 0);
 	assert_true(mmap(NULL, ONE_PAGE, PROT_READ, MAP_SHARED, fd, PMURAW_MAP_RING(0)) ==
@@ -381,6 +387,7 @@ TEST(sample_smp, sampling_goes_on_after_hotplug)
 {
 	struct sampler_run run;
 
+	hold_perfs_max_rate();
 	start_sampling(&run, "cycles:u", on_cpus("0-3"), SAMPLING(.period = PERIOD));
 	for (int round = 0; round < 3; round++) {
 		pin(0);
