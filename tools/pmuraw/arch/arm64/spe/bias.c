@@ -3,6 +3,8 @@
 #include "arch/arm64/spe/spe.h"
 
 #define SAMPLES 800
+/* The target is one instruction, and so gets few of them. */
+#define SAMPLES_FOR_TARGET (3 * SAMPLES)
 #define SLOTS 4
 #define FAIRNESS ARM_ARM("D17.3.1", "Operation sampling")
 
@@ -11,10 +13,10 @@ struct histogram {
 	int64_t sampled; /* how many of the additions are operations of their own */
 };
 
-static struct histogram sample_additions(struct test_case *test)
+static struct histogram sample_additions(struct test_case *test, unsigned int samples)
 {
 	struct capture capture =
-		spe_capture(test, (struct request){ .loop = addition_loop, .samples = SAMPLES });
+		spe_capture(test, (struct request){ .loop = addition_loop, .samples = samples });
 	int64_t *insns = test_allocate(test, capture.count, sizeof(*insns));
 	struct histogram histogram = { 0 };
 
@@ -38,7 +40,7 @@ static struct histogram sample_additions(struct test_case *test)
 /* Half of a fair share is seven standard deviations. */
 static void check_uniform(struct test_case *test)
 {
-	struct histogram histogram = sample_additions(test);
+	struct histogram histogram = sample_additions(test, SAMPLES);
 
 	for (int slot = 0; slot < SLOTS; slot++) {
 		int64_t samples = 0, operations = 0, share;
@@ -59,7 +61,7 @@ static void check_uniform(struct test_case *test)
 /* The loop's branch goes to the first addition. Chance exceeds the bound less than once in 10^8 runs. */
 static void check_target(struct test_case *test)
 {
-	struct histogram histogram = sample_additions(test);
+	struct histogram histogram = sample_additions(test, SAMPLES_FOR_TARGET);
 
 	test_measuring(test, histogram.total, sampling_noise(histogram.at[0]),
 		       "the share of samples at the branch's target");
