@@ -102,16 +102,12 @@ static json_t *new_findings(const json_t *entries)
 static json_t *new_verdict(const json_t *entries, const json_t *findings)
 {
 	json_t *ran = allocated(json_array()), *entry, *verdict;
-	enum outcome worst = OUTCOME_SKIP;
+	enum outcome worst = worst_outcome(entries);
 	size_t i;
 
-	json_array_foreach(entries, i, entry) {
-		enum outcome outcome = entry_outcome(entry);
-
-		worst = outcome > worst ? outcome : worst;
-		if (!is_skip(outcome))
+	json_array_foreach(entries, i, entry)
+		if (!is_skip(entry_outcome(entry)))
 			json_array_append(ran, entry);
-	}
 	verdict = json_pack("{so so sI sI}", "sound",
 			    is_skip(worst) ? json_null() : json_boolean(worst != OUTCOME_FAIL),
 			    "layer",
