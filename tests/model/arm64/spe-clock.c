@@ -106,7 +106,9 @@ static u64 take_sample(struct clock *clock)
 	if (regs && has_progressed(clock, regs) && enabled)
 		spe_sample_is_due(regs);
 	interval = spe_next_interval();
-	return (enabled && !held_up ? interval : random_wait(interval)) << clock->backoff;
+	/* No sample is taken during a back-off, so it must not multiply a long random wait. */
+	return (enabled && !held_up ? interval : random_wait(interval)) +
+	       interval * (BIT(clock->backoff) - 1);
 }
 
 static enum hrtimer_restart interval_ends(struct hrtimer *timer)
