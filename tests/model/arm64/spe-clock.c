@@ -78,16 +78,12 @@ static bool has_progressed(struct clock *clock, const struct pt_regs *regs)
 /*
  * Silicon neither counts at a disabled level nor waits for interrupts to come
  * back on. The timer does both, and could then hit a loop of system calls at the
- * same place every time. A memoryless wait cannot synchronise with a loop: this
- * one is geometric, with a mean of @interval.
+ * same place every time. This wait has a mean of @interval and cannot synchronise
+ * with a loop. It is bounded, so that a scheduler tick costs at most two samples.
  */
 static u64 random_wait(u64 interval)
 {
-	u64 step = interval / 16, wait = step - (step * spe_random() >> 16);
-
-	while (spe_random() % 33 >= 2)
-		wait += step;
-	return wait;
+	return interval ? 1 + (2 * interval * spe_random() >> 16) : 0;
 }
 
 static u64 take_sample(struct clock *clock)
@@ -106,7 +102,7 @@ static u64 take_sample(struct clock *clock)
 	if (regs && has_progressed(clock, regs) && enabled)
 		spe_sample_is_due(regs);
 	interval = spe_next_interval();
-	/* No sample is taken during a back-off, so it must not multiply a long random wait. */
+	/* No sample is taken during a back-off, so it must not multiply a random wait. */
 	return (enabled && !held_up ? interval : random_wait(interval)) +
 	       interval * (BIT(clock->backoff) - 1);
 }
