@@ -38,8 +38,9 @@ checks_pass() {
 	echo "validate: $(number pass) checks of SPE pass through perf"
 }
 
+# Without jitter, the period can keep step with dd's loop and hit only a few of its functions.
 recording_is_read() {
-	expect 0 pmuraw record --backend perf -e arm_spe// -o spe.data -- \
+	expect 0 pmuraw record --backend perf -e arm_spe/jitter=1/ -o spe.data -- \
 		dd if=/dev/zero of=/dev/null bs=1 count=1000
 	expect 0 pmuraw report --json -i spe.data
 	has 'perf back end'
