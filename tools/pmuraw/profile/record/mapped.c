@@ -8,6 +8,7 @@
  * one in the records of other recorders, which take their inode for an ID.
  */
 #include <elf.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -168,19 +169,39 @@ static int check_candidate(const struct mapping *map, enum route route, int fd,
 	return is_binary ? fd : FILE_NOT_ELF;
 }
 
+/*
+ * A file that is not opened keeps its name. That is safe only if the name leads a reader to it,
+ * and if open() did not fail because the file, or the process that led to it, had just gone.
+ */
+static bool is_only_unreadable(const struct mapping *map, const char *path)
+{
+	return errno == EACCES && !strcmp(path, map->name);
+}
+
+static int open_candidate(const struct mapping *map, enum route route, const char *path)
+{
+	struct stat status;
+	int fd, result;
+
+	if (stat(path, &status))
+		return FILE_NOT_FOUND;
+	fd = open_regular(path, &status);
+	if (fd < 0 && S_ISREG(status.st_mode) && !is_only_unreadable(map, path))
+		return FILE_NOT_FOUND;
+	if (fd < 0)
+		return check_candidate(map, route, fd, &status);
+
+	result = fstat(fd, &status) ? FILE_NOT_FOUND : check_candidate(map, route, fd, &status);
+	if (result != fd)
+		close(fd);
+	return result;
+}
+
 /* Frees @path. */
 static int try_candidate(const struct mapping *map, enum route route, char *path)
 {
-	int fd = -1, result = FILE_NOT_FOUND;
-	struct stat status;
+	int result = open_candidate(map, route, path);
 
-	if (!stat(path, &status)) {
-		fd = open_regular(path, &status);
-		if (fd < 0 || !fstat(fd, &status))
-			result = check_candidate(map, route, fd, &status);
-	}
-	if (fd >= 0 && result != fd)
-		close(fd);
 	free(path);
 	return result;
 }
