@@ -198,6 +198,7 @@ TEST(x86_flood, the_period_adapts_to_a_frequency_and_a_flood_is_throttled)
 						   .config = cases[i].config,
 						   .period = 1000 } } };
 		struct pmuraw_ioc_count before, after;
+		uint64_t interrupts;
 		struct run run;
 
 		load_model(cases[i].model);
@@ -206,9 +207,13 @@ TEST(x86_flood, the_period_adapts_to_a_frequency_and_a_flood_is_throttled)
 		before = count_of(&run, 0);
 		spin(25 * MILLION);
 		after = count_of(&run, 0);
-		assert_in_range((after.running_ns - before.running_ns) /
-					(after.taken - before.taken),
-				900000, 1100000);
+		/* IBS fires in the kernel too, and can fall in step with the tick there. */
+		interrupts = after.interrupts - before.interrupts;
+		assert_in_range((after.running_ns - before.running_ns) / interrupts, 900000,
+				1100000);
+		assert_in_range(after.taken - before.taken,
+				cases[i].unit == PMURAW_IOC_UNIT_PMU ? interrupts : interrupts / 2,
+				interrupts);
 		end_run(&run);
 
 		plan.events->flags = cases[i].flags;
