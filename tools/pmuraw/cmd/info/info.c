@@ -222,7 +222,8 @@ static void print_summary(const struct pmuraw_cpuset *cpus)
 	if (module->unavailable)
 		printf("Module: %s\n", module->unavailable);
 	else
-		printf("Module: %s, build %s%s\n", module->version, module->build,
+		printf("Module: %s%s%s%s\n", module->version, *module->build ? ", build " : "",
+		       module->build,
 		       module->follows_tasks || module->left_out & PMURAW_WITHOUT_TASKS ?
 			       "" :
 			       "; it cannot follow tasks without CONFIG_TRACEPOINTS");
