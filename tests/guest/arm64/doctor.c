@@ -118,6 +118,8 @@ TEST(doctor, parameters_that_limit_the_module_are_named)
 {
 	reload_module("id_only=1");
 	assert_problems(shell_json(0, DOCTOR), "warning driver module-limited");
+	reload_module("units=events");
+	assert_problems(shell_json(0, DOCTOR), "warning driver module-limited");
 	reload_module("");
 }
 
@@ -160,6 +162,18 @@ TEST(doctor_modules, a_bad_module_is_diagnosed_before_and_after_insmod)
 	patch_module("bad.ko", "mod_unload", "mod_UNLOAD");
 	assert_problems(shell_json(1, DOCTOR " --module bad.ko"), "error driver module-vermagic");
 	shell(0, "rmmod witnes && ! insmod bad.ko 2>&1");
+	reload_module("");
+}
+
+TEST(doctor_owner, an_interrupt_that_units_leaves_out_is_no_fault)
+{
+	json_t *result;
+
+	reload_module("units=cycles");
+	result = shell_json(0, DOCTOR);
+	assert_string_equal(finding_says(result, "module-limited", "evidence"),
+			    "the module's units= parameter excludes sampling");
+	assert_answers(result, "yes no, no no, no no");
 	reload_module("");
 }
 

@@ -155,20 +155,49 @@ static void judge_faulty_sibling(struct diagnosis *diagnosis)
 		}
 }
 
+/* The uses that the module refused for want of a counter or an interrupt that units= leaves out. */
+static unsigned int uses_without_units(const struct diagnosis *diagnosis)
+{
+	const char *units = system_file(diagnosis, "/sys/module/pmuraw/parameters/units");
+	bool lacks_interrupt = *units && !strstr(units, "interrupt");
+	unsigned int uses = 0;
+
+	for (unsigned int i = 0; i < NR_USES; i++) {
+		const json_t *attempt = fact(fact(diagnosis->cpu, "tried"), pmu_uses[i].attempt);
+
+		if (fact_equals(attempt, "refusal", "unit-excluded") ||
+		    (lacks_interrupt && fact_equals(attempt, "refusal", "no-interrupt")))
+			uses |= 1U << i;
+	}
+	return uses & ALL_RAW;
+}
+
+static void judge_parameters(struct diagnosis *diagnosis)
+{
+	bool limited = raw_obstacle_is(diagnosis, "cpu-excluded") ||
+		       raw_obstacle_is(diagnosis, "id-only") ||
+		       raw_obstacle_is(diagnosis, "unit-excluded");
+	unsigned int uses = uses_without_units(diagnosis) | (limited ? RAW_PRECISE : 0);
+	const char *lacking = uses & RAW_COUNT	? "the counter that cycles needs" :
+			      uses & RAW_SAMPLE ? "sampling" :
+						  "precise sampling";
+
+	if (limited && !fact(diagnosis->cpu, "raw.mode"))
+		found(diagnosis, "module-limited", LAYER_DRIVER, SEVERITY_WARNING, ALL_RAW,
+		      fact_text(diagnosis->cpu, "raw.unavailable"), RELOAD_MODULE);
+	else if (uses)
+		found(diagnosis, "module-limited", LAYER_DRIVER, SEVERITY_WARNING, uses,
+		      scratch_format("the module's units= parameter excludes %s", lacking),
+		      RELOAD_MODULE);
+}
+
 void judge_counters(struct diagnosis *diagnosis)
 {
 	if (!json_object_size(fact(diagnosis->cpu, "tried")))
 		found(diagnosis, "cpu-untried", LAYER_PERMISSION, SEVERITY_NOTE, 0,
 		      "this process is not allowed to run on these CPUs, so nothing was tried on them",
 		      "# Run doctor outside any taskset or cpuset.");
-	if (raw_obstacle_is(diagnosis, "cpu-excluded") || raw_obstacle_is(diagnosis, "id-only") ||
-	    raw_obstacle_is(diagnosis, "unit-excluded"))
-		found(diagnosis, "module-limited", LAYER_DRIVER, SEVERITY_WARNING,
-		      fact(diagnosis->cpu, "raw.mode") ? RAW_PRECISE : ALL_RAW,
-		      fact(diagnosis->cpu, "raw.mode") ?
-			      "the module's units= parameter excludes precise sampling" :
-			      fact_text(diagnosis->cpu, "raw.unavailable"),
-		      RELOAD_MODULE);
+	judge_parameters(diagnosis);
 	judge_faulty_sibling(diagnosis);
 	judge_holders(diagnosis);
 	judge_stuck(diagnosis);
