@@ -47,6 +47,7 @@ struct sequence_state {
  * @features: PMURAW_RISCV_HAS_* flags
  * @has_scountovf: that CSR can be read
  * @excluded: the counters that the load parameters leave out
+ * @unasked: those that could not be offered to the firmware when events were listed
  * @sbi_number: the firmware's number for each counter
  * @index: the counter for each of the firmware's numbers, or -1
  * @bits: the width of each counter
@@ -65,7 +66,7 @@ struct hart_pmu {
 	struct pmu *perf;
 	u32 features;
 	bool has_scountovf;
-	u64 excluded;
+	u64 excluded, unasked;
 	u8 sbi_number[NR_COUNTERS];
 	s8 index[NR_COUNTERS];
 	u8 bits[NR_COUNTERS];

@@ -165,6 +165,8 @@ static u64 mapped_events(struct hart_pmu *pmu, u64 among, u64 first, u64 codes)
 		if (index >= 0) {
 			pmuraw_sbi_release(pmu, index);
 			mapped |= BIT_ULL(code);
+		} else {
+			pmu->unasked |= among & (pmu->excluded | pmuraw_perf_counters(pmu));
 		}
 		local_irq_enable();
 	}
@@ -187,6 +189,7 @@ static void list_events(struct hart_pmu *pmu)
 	pmuraw_cpu_keep_id(cpu, PMURAW_RISCV_FIRMWARE_EVENTS,
 			   mapped_events(pmu, FIRMWARE_COUNTERS, PMURAW_RISCV_FIRMWARE_EVENT,
 					 GENMASK_ULL(SBI_NR_FIRMWARE_CODES - 1, 0)));
+	pmuraw_cpu_keep_id(cpu, PMURAW_RISCV_UNASKED, pmu->unasked);
 }
 
 void pmuraw_run_trials(struct hart_pmu *pmu)

@@ -81,6 +81,8 @@
 /* Masks of counters: those that the firmware reports but whose CSR traps, and delegated ones. */
 #define PMURAW_RISCV_UNREADABLE 0x72050015U
 #define PMURAW_RISCV_DELEGATED 0x72050016U
+/* The counters that units= excluded or perf had, and whose events the three lists may lack. */
+#define PMURAW_RISCV_UNASKED 0x72050017U
 
 #define PMURAW_RISCV_HAS_SBI_PMU (1U << 0)
 #define PMURAW_RISCV_HAS_SSCOFPMF (1U << 1) /* by the kernel's ISA string */

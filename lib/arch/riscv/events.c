@@ -68,6 +68,17 @@ bool pmr_riscv_generic_event(uint64_t event, uint32_t *type, uint64_t *config)
 	return list_of(event) == PMURAW_RISCV_GENERAL_EVENTS && code;
 }
 
+/* An event that is not on @list may still have a counter that the module could not ask about. */
+static bool is_complete(const struct pmuraw_machine *machine, int cpu, uint32_t list)
+{
+	uint64_t unasked, counters = list == PMURAW_RISCV_FIRMWARE_EVENTS ?
+					     PMURAW_RISCV_FIRMWARE_COUNTERS :
+					     PMURAW_RISCV_HPM_COUNTERS;
+
+	return !pmuraw_machine_id_register(machine, cpu, PMURAW_RISCV_UNASKED, &unasked) ||
+	       !(unasked & counters);
+}
+
 enum pmuraw_support pmr_riscv_support(const struct pmuraw_machine *machine, int cpu,
 				      const struct encoding *encoding, uint64_t *code)
 {
@@ -77,7 +88,9 @@ enum pmuraw_support pmr_riscv_support(const struct pmuraw_machine *machine, int 
 	*code = number_of(encoding);
 	if (list_of(*code) && !pmuraw_machine_id_register(machine, cpu, list_of(*code), &mapped))
 		return view->perf_pmu ? PMURAW_SUPPORT_UNKNOWN : PMURAW_SUPPORT_NO;
-	if (list_of(*code))
-		return mapped >> *code % 64 & 1 ? PMURAW_SUPPORT_YES : PMURAW_SUPPORT_NO;
+	if (list_of(*code) && mapped >> *code % 64 & 1)
+		return PMURAW_SUPPORT_YES;
+	if (list_of(*code) && is_complete(machine, cpu, list_of(*code)))
+		return PMURAW_SUPPORT_NO;
 	return view->perf_pmu || view->mode ? PMURAW_SUPPORT_UNKNOWN : PMURAW_SUPPORT_NO;
 }

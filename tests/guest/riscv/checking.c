@@ -5,6 +5,7 @@
 
 #define SECOND_COUNTER "warning hardware second-counter-zero"
 #define BLACKLISTED "warning driver pmu-driver-blacklisted"
+#define LIMITED "warning driver module-limited"
 #define OPENSBIS_DEFECTS                                                      \
 	"sbi.config.set firmware, sbi.config.clear-cache firmware, "          \
 	"sbi.error.firmware-repeats firmware, sbi.error.read-high firmware, " \
@@ -83,6 +84,14 @@ TEST(riscv_doctor, all_works_but_a_second_counter_of_one_event)
 
 	assert_problems(result, is_shared() ? SECOND_COUNTER : SECOND_COUNTER ", " BLACKLISTED);
 	assert_answers(result, is_shared() ? "yes yes, yes yes, no no" : "yes no, yes no, no no");
+}
+
+TEST(riscv_doctor, counters_that_units_leaves_out_are_not_blamed_on_the_firmware)
+{
+	reload_module_adding("units=cycles,instructions");
+	assert_problems(shell_json(0, "pmuraw doctor --json"),
+			is_shared() ? LIMITED : BLACKLISTED ", " LIMITED);
+	reload_module_adding("");
 }
 
 TEST(riscv_without_sscofpmf, doctor_says_why_nothing_samples)

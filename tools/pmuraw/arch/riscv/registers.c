@@ -42,6 +42,7 @@ static const struct register_info registers[] = {
 	ONE(NAMED(FIRMWARE_EVENTS), NULL),
 	ONE(NAMED(UNREADABLE), counter_bits),
 	ONE(NAMED(DELEGATED), counter_bits),
+	ONE(NAMED(UNASKED), counter_bits),
 
 	ONE(CSR(SCOUNTEREN), counter_bits),
 	ONE(CSR(SCOUNTINHIBIT), counter_bits),

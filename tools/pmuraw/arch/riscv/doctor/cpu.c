@@ -25,7 +25,7 @@ void riscv_gather_cpu(const struct pmuraw_cpu *cpu, json_t *entry)
 		PMURAW_RISCV_SBI_IMPL_VERSION, PMURAW_RISCV_SBI_COUNTERS,
 		PMURAW_RISCV_FEATURES,	       PMURAW_RISCV_UNREADABLE,
 		PMURAW_RISCV_GENERAL_EVENTS,   PMURAW_RISCV_CACHE_EVENTS,
-		PMURAW_RISCV_DELEGATED,
+		PMURAW_RISCV_DELEGATED,	       PMURAW_RISCV_UNASKED,
 	};
 	struct pmuraw_op op = { .code = PMURAW_OP_READ,
 				.reg = PMURAW_RISCV_TRAPS(RISCV_SCOUNTOVF) };
@@ -144,6 +144,7 @@ static void judge_events(struct diagnosis *diagnosis)
 
 	if (fact(cpu, "general_events") && !(register_of(cpu, "general_events") & ~FIXED_EVENTS) &&
 	    !register_of(cpu, "cache_events") &&
+	    !(register_of(cpu, "unasked") & PMURAW_RISCV_HPM_COUNTERS) &&
 	    register_of(cpu, "raw.implemented") & PMURAW_RISCV_HPM_COUNTERS)
 		found(diagnosis, "sbi-no-events", sbi_layer(diagnosis), SEVERITY_WARNING, 0,
 		      "the hart has hpmcounters, and the SBI has a counter for no standard event but cycles and instructions",
