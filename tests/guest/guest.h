@@ -33,6 +33,8 @@
 
 #define FAMILY_SIZE 4
 
+#define MODEL_PARAMETERS "/sys/module/pmuraw_model/parameters/"
+
 /* This program doubles as a command to count. Returns whether there is such a workload. */
 bool run_workload(const char *name, char **arguments);
 
@@ -90,6 +92,7 @@ const char *raw_instructions(int count, const char *modifiers);
 const char *silent_and_instructions(void);
 
 #define THIS_THREAD ((struct pmuraw_target){ 0 })
+#define THROUGH_PERF ((struct pmuraw_target){ .backend = PMURAW_BACKEND_PERF })
 #define WITH_FLAGS(chosen) ((struct pmuraw_target){ .flags = (chosen) })
 struct pmuraw_target on_cpus(const char *list);
 
@@ -134,6 +137,8 @@ static inline bool reads_can_be_direct(void)
 void reload_module(const char *parameters);
 /* With the scenario's parameters, such as its model, and then @parameters. */
 void reload_module_adding(const char *parameters);
+/* Writes to a parameter of the model. It starts no shell, whose instructions would be counted. */
+void set_model(const char *parameter, const char *value);
 /* Loading must fail, and the kernel's log must name @parameter. */
 void assert_parameter_is_refused(const char *parameter);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+#include <fcntl.h>
 #include <linux/capability.h>
 #include <sched.h>
 #include <signal.h>
@@ -261,6 +262,17 @@ void reload_module_adding(const char *parameters)
 
 	snprintf(all, sizeof(all), "$(cat /lab/params) %s", parameters);
 	reload_module(all);
+}
+
+void set_model(const char *parameter, const char *value)
+{
+	char path[128];
+	int fd;
+
+	snprintf(path, sizeof(path), MODEL_PARAMETERS "%s", parameter);
+	fd = open(path, O_WRONLY | O_CLOEXEC);
+	assert_int_equal(write(fd, value, strlen(value)), strlen(value));
+	close(fd);
 }
 
 int main(int argc, char **argv)

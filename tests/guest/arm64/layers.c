@@ -49,6 +49,11 @@ TEST(dead_pmu, every_command_names_the_hypervisor_once)
 	shell(3, "pmuraw stat -e instructions,cycles true 2>&1");
 }
 
+TEST(dead_pmu, firmware_answers_with_its_version_of_psci)
+{
+	shell(0, "pmuraw regs 'expect PSCI_VERSION == 0x10001'");
+}
+
 TEST(prohibited, a_zero_is_not_passed_off_as_a_count)
 {
 	static const char *const backends[] = { "raw", "perf" };

@@ -72,6 +72,21 @@ TEST(model_owner, a_chained_pair_carries)
 	end_counting(&counting);
 }
 
+/* The kernel is counted, so some preload makes the carry fall between the readings of the halves. */
+TEST(model_owner, a_chained_pair_is_never_read_torn)
+{
+	for (uint32_t left = 50; left < 20000; left += 50) {
+		struct counting counting;
+		char event[64];
+
+		snprintf(event, sizeof(event), "cpu/event=8,long,preload=%#x/", -left);
+		counting = start_counting(event, on_cpus("0"));
+		assert_in_range(total(&counting, 0)->value, 1, 10 * MILLION);
+		assert_int_equal(total(&counting, 0)->state, PMURAW_SIMULATED);
+		end_counting(&counting);
+	}
+}
+
 TEST(model_owner, a_lost_carry_is_a_disturbance)
 {
 	struct counting counting;

@@ -7,6 +7,8 @@
 #include <sys/wait.h>
 
 #include "guest/arm64/access.h"
+#include "guest/common/netlink.h"
+#include "guest/common/sampling.h"
 #include "support/spinning-vm.h"
 
 #define SIX_COUNTERS "r8:u,r8:u,r8:u,r8:u,r8:u,r8:u"
@@ -79,6 +81,45 @@ TEST(shared, a_counter_that_perf_took_for_a_moment_is_marked)
 		if (!(total(&counting, i)->state & PMURAW_LOST))
 			assert_true(total(&counting, i)->value >= 22 * MILLION);
 	end_counting(&counting);
+	reload_module("");
+}
+
+/* The sampler is stopped and started while one of its events has no counter. */
+TEST(shared, sampling_goes_on_when_perf_returns_a_counter)
+{
+	struct sampler_run run;
+	unsigned int lost = 0;
+	int event;
+
+	start_sampling(&run, SIX_COUNTERS, on_cpus("0"), SAMPLING(.period = 10 * MILLION));
+	event = open_pinned_event(0);
+	spin(10 * MILLION);
+	assert_int_equal(count_held(0, PMURAW_HOLDER_SESSION), 5);
+	assert_ok(pmuraw_sampler_stop(run.sampler) || pmuraw_sampler_start(run.sampler));
+	assert_alive(event);
+	spin(30 * MILLION);
+	finish_sampling(&run);
+
+	for (size_t i = 0; i < 6; i++) {
+		const struct pmuraw_sampled *sampled = pmuraw_sampler_event(run.sampler, i);
+
+		lost += !!(sampled->state & PMURAW_LOST);
+		assert_in_range(sampled->taken, sampled->state & PMURAW_LOST ? 4 : 7, 8);
+	}
+	assert_int_not_equal(lost, 0);
+	end_sampling(&run);
+}
+
+/* Perf gives cycles the cycle counter, whatever the module would have chosen. */
+TEST(shared, a_counter_that_units_leaves_out_is_given_back_to_perf)
+{
+	struct counting counting;
+
+	reload_module("units=events");
+	assert_int_equal(try_counting(&counting, "instructions,cycles", on_cpus("0")), -ENODEV);
+	assert_contains(pmuraw_error(), "units=");
+	end_counting(&counting);
+	assert_int_equal(count_held(0, PMURAW_HOLDER_FREE), 6);
 	reload_module("");
 }
 

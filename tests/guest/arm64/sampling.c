@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Sampling, when something is wrong with the PMU's interrupt. */
+/* Sampling, when the PMU's interrupt is faulty, missing or traced. */
 #include "guest/common/sampling.h"
 
 /* On the model, with edge-interrupt.dtso. A line that never falls gives no second edge. */
@@ -36,5 +36,20 @@ TEST(parameters, sampling_needs_an_interrupt)
 	assert_int_equal(try_sampling(&run, "cycles", THIS_THREAD, SAMPLING(0)), -EOPNOTSUPP);
 	assert_contains(pmuraw_error(), "irq=");
 	end_sampling(&run);
+	reload_module("");
+}
+
+/* Tracing takes the interrupt through other code, which logs each access. */
+TEST(parameters, no_sample_is_lost_while_accesses_are_traced)
+{
+	struct sampler_run run;
+
+	reload_module("trace=1");
+	start_sampling(&run, "cycles:u", on_cpus("0"), SAMPLING(.period = 2 * MILLION));
+	spin(10 * MILLION);
+	finish_sampling(&run);
+	assert_int_equal(run.in_spin, 10);
+	end_sampling(&run);
+	assert_contains(shell(0, "dmesg | grep -m1 'write PMCCNTR_EL0 0xffffffffffe'"), "cpu0");
 	reload_module("");
 }

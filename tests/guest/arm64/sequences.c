@@ -56,6 +56,13 @@ TEST(unchecked, a_register_that_faults_is_reported_and_the_pmu_is_restored)
 		integer_at(shell_json(0, "pmuraw validate -j pmuv3.reserved"), "summary.pass"), 4);
 }
 
+TEST(unchecked, the_trace_names_a_vendors_register_by_its_encoding)
+{
+	reload_module("unchecked=1 trace=1");
+	shell(0, UNCHECKED PRESENT);
+	assert_contains(shell(0, "dmesg"), "cpu0: read " PRESENT "\n");
+}
+
 /* These are all that QEMU gives a Cortex-A53. A wrong entry in the module's table would show. */
 TEST(unchecked, each_of_the_vendors_encodings_reaches_its_own_register)
 {

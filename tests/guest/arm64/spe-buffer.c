@@ -257,17 +257,21 @@ TEST(spe, sigkill_releases_spe)
 }
 
 /* The model's warnings show that the hardware has stopped, and not only the driver. */
-TEST(spe, a_panic_stops_the_buffer_for_good)
+TEST(spe, a_panic_an_oops_or_a_reboot_stops_the_buffer_for_good)
 {
-	struct profile profile;
+	static const char *const events[] = { "panic", "oops", "reboot" };
 
-	load_spe("");
-	profile = start_profile("arm_spe//u", on_cpus("0"), EVERY(INTERVAL));
-	shell(0, "echo 1 >/sys/module/pmuraw_model/parameters/rehearse_panic");
-	spe_loop(2 * POLL_INSTRUCTIONS);
-	assert_int_equal(stop_profile(&profile), PMURAW_GAP | PMURAW_FAULT);
-	assert_int_equal(samples_at(&profile, STEPS), 0);
-	end_profile(&profile);
+	for (size_t i = 0; i < LENGTH(events); i++) {
+		struct profile profile;
+
+		load_spe("");
+		profile = start_profile("arm_spe//u", on_cpus("0"), EVERY(INTERVAL));
+		set_model("rehearse", events[i]);
+		spe_loop(2 * POLL_INSTRUCTIONS);
+		assert_int_equal(stop_profile(&profile), PMURAW_GAP | PMURAW_FAULT);
+		assert_int_equal(samples_at(&profile, STEPS), 0);
+		end_profile(&profile);
+	}
 	load_spe("");
 }
 

@@ -114,6 +114,19 @@ TEST(abi, a_bad_configuration_changes_nothing)
 	close(fd);
 }
 
+bool counter_is_refused(struct pmuraw_ioc_counter counter, int err, enum pmuraw_why why)
+{
+	int fd = open_device();
+	struct request r;
+	bool refused;
+
+	make_good(&r);
+	r.counters[0] = counter;
+	refused = is_refused(fd, PMURAW_IOC_CONFIGURE, &r, err, why);
+	close(fd);
+	return refused;
+}
+
 static void make_sampled(struct request *request)
 {
 	request->config.ring_bytes = 1 << 16;
@@ -128,6 +141,7 @@ TEST(abi, bad_sampling_is_refused)
 	REFUSED(r.config.unit = 99, EINVAL, RANGE);
 	REFUSED(r.config.watermark = 1, EINVAL, RESERVED);
 	REFUSED(r.counters[1].period = MILLION, EINVAL, RESERVED);
+	REFUSED(r.counters[1].flags |= PMURAW_CF_USER_CHAIN, EINVAL, FLAGS);
 	REFUSED((make_sampled(&r), r.config.aux_bytes = 1 << 16), EINVAL, RESERVED);
 	REFUSED((make_sampled(&r), r.config.flags = PMURAW_SF_USER_READ), EINVAL, FLAGS);
 	REFUSED((make_sampled(&r), r.config.ring_bytes = 1U << 31), EINVAL, RANGE);
@@ -174,6 +188,40 @@ TEST(abi, bad_calls_leave_a_session_running)
 	assert_int_equal(read[1] / MILLION, 2);
 	assert_int_equal(read[1], read[2]);
 	assert_int_equal(read[3], 77);
+	close(fd);
+}
+
+/* Returns the end of a page that is followed by one that allows only @protection. */
+static char *map_edge(int protection)
+{
+	size_t page = (size_t)getpagesize();
+	char *pages =
+		mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	assert_int_equal(mprotect(pages + page, page, protection), 0);
+	return pages + page;
+}
+
+TEST(abi, a_structure_that_runs_off_its_page_is_a_fault)
+{
+	struct pmuraw_ioc_info *info = (struct pmuraw_ioc_info *)map_edge(PROT_NONE) - 1;
+	struct pmuraw_ioc_count *count = (struct pmuraw_ioc_count *)map_edge(PROT_READ) - 1;
+	uint64_t *read = (uint64_t *)map_edge(PROT_READ) - 2;
+	struct pmuraw_ioc_status status = { .size = sizeof(status),
+					    .nr_counts = 2,
+					    .count_size = sizeof(*count),
+					    .counts = (uintptr_t)count };
+	int fd = open_device();
+	struct request r;
+
+	info->size = sizeof(*info) + 8;
+	assert_true(is_refused(fd, PMURAW_IOC_INFO, info, EFAULT, PMURAW_WHY_NONE));
+
+	make_good(&r);
+	assert_int_equal(ioctl(fd, PMURAW_IOC_CONFIGURE, &r), 0);
+	assert_true(is_refused(fd, PMURAW_IOC_STATUS, &status, EFAULT, PMURAW_WHY_NONE));
+	*read = 3 * sizeof(*read);
+	assert_true(is_refused(fd, PMURAW_IOC_READ, read, EFAULT, PMURAW_WHY_NONE));
 	close(fd);
 }
 
@@ -278,6 +326,23 @@ TEST(abi, a_malformed_request_for_a_sequence_is_refused)
 	REQUEST_REFUSED(bad.cpu = UINT32_MAX, EINVAL, NO_CPU);
 	REQUEST_REFUSED(bad.ops = 16, EFAULT, NONE);
 	assert_int_equal(ioctl(fd, PMURAW_IOC_SEQUENCE, &good), 0);
+	close(fd);
+}
+
+TEST(smp, a_sequence_is_refused_on_a_cpu_that_has_gone_offline)
+{
+	struct pmuraw_ioc_op op = READ(CONTROL);
+	struct pmuraw_ioc_sequence sequence = { .size = sizeof(sequence),
+						.cpu = 1,
+						.nr_ops = 1,
+						.op_size = sizeof(op),
+						.ops = (uintptr_t)&op };
+	int fd = open_device();
+
+	set_online(1, false);
+	assert_true(is_refused(fd, PMURAW_IOC_SEQUENCE, &sequence, ENODEV, PMURAW_WHY_CPU_OFFLINE));
+	set_online(1, true);
+	assert_int_equal(ioctl(fd, PMURAW_IOC_SEQUENCE, &sequence), 0);
 	close(fd);
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Sequences through the bare ioctl. */
+/* Counters and sequences through the bare ioctls. */
 #ifndef PMURAW_GUEST_ABI_H
 #define PMURAW_GUEST_ABI_H
 
@@ -19,6 +19,7 @@
 		.code = PMURAW_IOC_OP_LOOP, .body = (ops), .value = (rounds) \
 	}
 
+bool counter_is_refused(struct pmuraw_ioc_counter counter, int err, enum pmuraw_why why);
 bool sequence_is_refused(uint32_t flags, int err, enum pmuraw_why why, struct pmuraw_ioc_op *ops,
 			 uint32_t count);
 

@@ -39,8 +39,6 @@ void start_sampling(struct sampler_run *run, const char *events, struct pmuraw_t
 	run->first = pmuraw_sampler_event(run->sampler, 0);
 }
 
-#define THROUGH_PERF ((struct pmuraw_target){ .backend = PMURAW_BACKEND_PERF })
-
 static void drain(struct sampler_run *run)
 {
 	const struct pmuraw_record *record;

@@ -220,6 +220,26 @@ TEST(riscv_shared, a_pinned_event_that_takes_the_event_marks_the_count)
 	end_counting(&counting);
 }
 
+/* The module's own trial then reads 0 on both of its counters. */
+TEST(riscv_shared, exclusive_events_are_noticed_while_perf_has_the_event)
+{
+	shell(0,
+	      "rmmod pmuraw && perf stat -a -o /dev/null -e cycles,instructions insmod /pmuraw.ko");
+	assert_true(json_is_true(
+		at(shell_json(0, "pmuraw info --json"), "cpus.0.riscv.exclusive_events")));
+	reload_module_adding("");
+}
+
+TEST(riscv_shared, events_whose_counters_perf_had_at_the_load_are_counted_later)
+{
+	shell(0,
+	      "rmmod pmuraw && perf stat -a -o /dev/null -e $(yes iTLB-load-misses | head -16 | xargs | tr ' ' ,) insmod /pmuraw.ko");
+	assert_true(integer_at(shell_json(0, STAT "--backend raw -e dTLB-load-misses" WORK),
+			       "counts.0.value") > 0);
+	shell(1, "pmuraw doctor | grep sbi-no-events");
+	reload_module_adding("");
+}
+
 static void read_hpmcounter3(void)
 {
 	__asm__ __volatile__("csrr zero, hpmcounter3");
@@ -363,6 +383,37 @@ TEST(riscv_crowded, the_sides_of_compare_take_turns_on_the_one_counter_with_a_fi
 	json_t *result = shell_json(0, "pmuraw compare --json -e instructions:u --" WORK);
 
 	assert_int_equal(integer_at(result, "rows.0.perf"), integer_at(result, "rows.0.raw"));
+}
+
+TEST(riscv_crowded, counting_goes_on_when_perf_returns_the_counter)
+{
+	struct counting counting = start_counting("r2:u", on_cpus("0"));
+	struct counting pinned = start_counting("r2:uD", THROUGH_PERF);
+
+	spin(10 * MILLION);
+	assert_int_equal(count_held(0, PMURAW_HOLDER_SESSION), 0);
+	assert_int_equal(total(&counting, 0)->state, PMURAW_LOST);
+	end_counting(&pinned);
+	spin(10 * MILLION);
+	assert_int_equal(count_extra(&counting, 0, spin, MILLION), 2 * MILLION);
+	end_counting(&counting);
+}
+
+TEST(riscv_crowded, sampling_goes_on_when_perf_returns_the_counter)
+{
+	struct counting pinned;
+	struct sampler_run run;
+
+	start_sampling(&run, "r2:u", on_cpus("0"), SAMPLING(.period = 10 * MILLION));
+	pinned = start_counting("r2:uD", THROUGH_PERF);
+	spin(10 * MILLION);
+	assert_ok(pmuraw_sampler_stop(run.sampler) || pmuraw_sampler_start(run.sampler));
+	end_counting(&pinned);
+	spin(30 * MILLION);
+	finish_sampling(&run);
+	assert_true(run.first->state & PMURAW_LOST);
+	assert_in_range(run.in_spin, 4, 6);
+	end_sampling(&run);
 }
 
 TEST(riscv_without_sscofpmf, counting_works_and_the_rest_says_why_not)

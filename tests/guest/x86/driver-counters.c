@@ -105,6 +105,36 @@ TEST(x86_counters, a_preloaded_counter_wraps_and_interrupts_once)
 	}
 }
 
+TEST(x86_counters, what_no_x86_counter_can_do_is_refused)
+{
+	load_model("skylake");
+	assert_refused(PLAN(.events = { { .flags = PMURAW_CF_USER | PMURAW_CF_INDIRECT,
+					  .config = INSTRUCTIONS } }),
+		       EINVAL, PMURAW_WHY_FLAGS);
+	assert_refused(PLAN(.events = { { .flags = PMURAW_CF_USER | PMURAW_CF_WIDE,
+					  .config = INSTRUCTIONS } }),
+		       EOPNOTSUPP, PMURAW_WHY_NO_CHAIN);
+	assert_refused(
+		PLAN(.events = { COUNT(.config = INSTRUCTIONS, .preload = UINT64_C(1) << 48) }),
+		EINVAL, PMURAW_WHY_RANGE);
+}
+
+TEST(x86_counters, each_kind_of_access_can_be_traced)
+{
+	struct run run;
+
+	load_model("skylake trace=1");
+	shell(0, "dmesg -c");
+	run = start_run(
+		PLAN(.whole_cpus = true,
+		     .events = { ON_COUNTER(1, .config = INSTRUCTIONS, .period = 100 * MILLION) }));
+	end_run(&run);
+	load_model("skylake");
+	shell(0, "dmesg | grep -q 'cpu0: read MSR 0x187$'");
+	shell(0, "dmesg | grep -q 'cpu0: write MSR 0x187 0x5100c0$'");
+	shell(0, "dmesg | grep -q 'cpu0: write LVTPC 0x400$'");
+}
+
 TEST(x86_counters, events_move_aside_for_one_with_fewer_choices)
 {
 	struct run run;

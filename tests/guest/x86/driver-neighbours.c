@@ -127,6 +127,23 @@ TEST(x86_neighbours, a_register_that_someone_else_changes_marks_the_count)
 	}
 }
 
+TEST(x86_neighbours, an_extra_register_that_someone_else_changes_marks_the_count)
+{
+	struct run run;
+
+	load_model("skylake");
+	run = start_run(
+		PLAN(.whole_cpus = true,
+		     .events = { COUNT(.config = INSTRUCTIONS),
+				 COUNT(.config = 0x1b7, .extra_reg = 0x1a6, .config1 = 0x10001) }));
+	assert_int_equal(flags_of(&run, 1), 0);
+	poke(0x1a6, 0x10002);
+	assert_int_equal(flags_of(&run, 0), 0);
+	assert_int_equal(flags_of(&run, 1), PMURAW_ST_DISTURBED);
+	end_run(&run);
+	poke(0x1a6, 0);
+}
+
 TEST(x86_neighbours, perf_may_take_a_counter_where_the_lock_does_nothing)
 {
 	struct run run;
@@ -192,6 +209,22 @@ TEST(x86_neighbours, ibs_is_left_to_whoever_has_it)
 	poke(0xc0011033, 0);
 }
 
+TEST(x86_neighbours, ibs_that_is_taken_while_a_session_is_stopped_is_lost)
+{
+	uint64_t theirs = 0x7f2ffff;
+	struct run run;
+
+	load_model("zen4");
+	run = start_run(WITH_IBS);
+	stop_run(&run);
+	poke(0xc0011033, theirs);
+	assert_int_equal(ioctl(run.fd, PMURAW_IOC_START, 0), 0);
+	assert_int_equal(flags_of(&run, 0), PMURAW_ST_LOST);
+	end_run(&run);
+	assert_int_equal((uint32_t)peek(0xc0011033), theirs);
+	poke(0xc0011033, 0);
+}
+
 /* Perf stops such a unit through its disable bit, and leaves the enable bit set. */
 TEST(x86_neighbours, ibs_samples_after_perf_has_disabled_it_on_zen_6)
 {
@@ -227,6 +260,8 @@ TEST(x86_neighbours, each_obstacle_has_its_own_reason)
 		{ "zen4 hypervisor=faulting", COUNTING, ENODEV, PMURAW_WHY_HYPERVISOR },
 		{ "zen2 hypervisor=zero", COUNTING, ENODEV, PMURAW_WHY_HYPERVISOR },
 		{ "skylake broken_msr=0x188", COUNTING, ENODEV, PMURAW_WHY_BROKEN_REGISTER },
+		{ "skylake broken_msr=0x38e", COUNTING, ENODEV, PMURAW_WHY_BROKEN_REGISTER },
+		{ "skylake broken_msr=0x4c2", COUNTING, ENODEV, PMURAW_WHY_BROKEN_REGISTER },
 		{ "icelake broken_msr=0x3f2", WITH_PEBS, ENODEV, PMURAW_WHY_BROKEN_REGISTER },
 		{ "zen4 broken_msr=0xc0011036", WITH_IBS, ENODEV, PMURAW_WHY_BROKEN_REGISTER },
 		{ "skylake hypervisor=no-pebs", WITH_PEBS, ENODEV, PMURAW_WHY_HYPERVISOR },
@@ -242,6 +277,7 @@ TEST(x86_neighbours, each_obstacle_has_its_own_reason)
 		{ "zen4 ibs_routed=0", WITH_IBS, ENODEV, PMURAW_WHY_IBS_UNROUTED },
 		{ "skylake id_only=1", COUNTING, ENODEV, PMURAW_WHY_ID_ONLY },
 		{ "skylake units=events,interrupt", WITH_PEBS, ENODEV, PMURAW_WHY_UNIT_EXCLUDED },
+		{ "zen4 units=events,interrupt", WITH_IBS, ENODEV, PMURAW_WHY_UNIT_EXCLUDED },
 		{ "skylake units=events,pebs", WITH_PEBS, EOPNOTSUPP, PMURAW_WHY_NO_INTERRUPT },
 		{ "skylake",
 		  PLAN(.flags = PMURAW_SF_USER_READ, .events = { COUNT(.config = INSTRUCTIONS) }),
@@ -256,7 +292,8 @@ TEST(x86_neighbours, each_obstacle_has_its_own_reason)
 }
 
 /* A crash kernel could meet an NMI that it does not expect, or have PEBS write over its memory. */
-static void assert_panic_stops(const char *model, struct plan *plan, uint32_t msr, uint64_t enable)
+static void assert_stopped_by(const char *event, const char *model, struct plan *plan, uint32_t msr,
+			      uint64_t enable)
 {
 	struct run run;
 	uint64_t taken;
@@ -264,7 +301,7 @@ static void assert_panic_stops(const char *model, struct plan *plan, uint32_t ms
 	load_model(model);
 	run = start_run(plan);
 	assert_int_equal(peek(msr) & enable, enable);
-	set_model("rehearse_panic", "1");
+	set_model("rehearse", event);
 	assert_int_equal(peek(msr) & enable, 0);
 
 	taken = count_of(&run, 0).taken;
@@ -274,22 +311,28 @@ static void assert_panic_stops(const char *model, struct plan *plan, uint32_t ms
 	end_run(&run);
 }
 
-TEST(x86_neighbours, a_panic_leaves_nothing_armed)
+static void assert_each_unit_is_stopped_by(const char *event)
 {
-	assert_panic_stops("skylake",
-			   PLAN(.whole_cpus = true,
-				.events = { PRECISE(PMURAW_CF_INDEX, .config = INSTRUCTIONS,
-						    .period = PERIOD) }),
-			   0x3f1, 1);
-	assert_panic_stops(
-		"zen4",
-		PLAN(.whole_cpus = true,
-		     .events = { ON_COUNTER(0, .config = INSTRUCTIONS, .period = PERIOD) }),
-		0xc0010200, 1 << 22);
-	assert_panic_stops("zen4",
-			   PLAN(.unit = PMURAW_IOC_UNIT_IBS_OP, .whole_cpus = true,
-				.events = { COUNT(.period = 10 * PERIOD) }),
-			   0xc0011033, 1 << 17);
+	assert_stopped_by(event, "skylake",
+			  PLAN(.whole_cpus = true,
+			       .events = { PRECISE(PMURAW_CF_INDEX, .config = INSTRUCTIONS,
+						   .period = PERIOD) }),
+			  0x3f1, 1);
+	assert_stopped_by(event, "zen4",
+			  PLAN(.whole_cpus = true, .events = { ON_COUNTER(0, .config = INSTRUCTIONS,
+									  .period = PERIOD) }),
+			  0xc0010200, 1 << 22);
+	assert_stopped_by(event, "zen4",
+			  PLAN(.unit = PMURAW_IOC_UNIT_IBS_OP, .whole_cpus = true,
+			       .events = { COUNT(.period = 10 * PERIOD) }),
+			  0xc0011033, 1 << 17);
+}
+
+TEST(x86_neighbours, a_panic_an_oops_or_a_reboot_leaves_nothing_armed)
+{
+	assert_each_unit_is_stopped_by("panic");
+	assert_each_unit_is_stopped_by("oops");
+	assert_each_unit_is_stopped_by("reboot");
 }
 
 TEST(x86_neighbours, sigkill_leaves_nothing_armed)

@@ -357,6 +357,14 @@ TEST(x86_precise, what_a_unit_lacks_is_refused)
 	load_model("zen2");
 	assert_refused(PLAN(.events = { PRECISE(0, .config = INSTRUCTIONS, .period = PERIOD) }),
 		       ENODEV, PMURAW_WHY_NO_PEBS);
+	assert_refused(PLAN(.unit = PMURAW_IOC_UNIT_IBS_OP,
+			    .events = { { .flags = PMURAW_CF_HYP, .period = PERIOD } }),
+		       EINVAL, PMURAW_WHY_LEVELS);
+	assert_refused(PLAN(.unit = PMURAW_IOC_UNIT_IBS_OP,
+			    .events = { COUNT(.period = PERIOD), COUNT(.period = PERIOD) }),
+		       EINVAL, PMURAW_WHY_RANGE);
+	assert_refused(PLAN(.unit = PMURAW_IOC_UNIT_IBS_OP, .events = { COUNT() }), EINVAL,
+		       PMURAW_WHY_BUFFER_SIZE);
 	assert_refused(PLAN(.unit = PMURAW_IOC_UNIT_IBS_OP, .events = { COUNT(.period = 16) }),
 		       EINVAL, PMURAW_WHY_SHORT_PERIOD);
 	assert_refused(PLAN(.unit = PMURAW_IOC_UNIT_IBS_FETCH,

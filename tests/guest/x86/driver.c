@@ -5,25 +5,12 @@
 #include <inttypes.h>
 #include <sys/mman.h>
 
-#define PARAMETERS "/sys/module/pmuraw_model/parameters/"
 #define PAGE 4096
 
 void load_model(const char *parameters)
 {
 	shell(0, "{ [ ! -e /dev/pmuraw ] || rmmod pmuraw_model; } && insmod /pmuraw.ko model=%s",
 	      parameters);
-}
-
-/* Starts no shell, whose instructions would be counted. */
-void set_model(const char *parameter, const char *value)
-{
-	char path[128];
-	int fd;
-
-	snprintf(path, sizeof(path), PARAMETERS "%s", parameter);
-	fd = open(path, O_WRONLY | O_CLOEXEC);
-	assert_int_equal(write(fd, value, strlen(value)), strlen(value));
-	close(fd);
 }
 
 void poke(uint32_t msr, uint64_t value)
@@ -36,13 +23,13 @@ void poke(uint32_t msr, uint64_t value)
 
 uint64_t peek(uint32_t msr)
 {
-	return strtoull(shell(0, "cd " PARAMETERS " && echo 0:%#x >peek && cat peek", msr), NULL,
-			0);
+	return strtoull(shell(0, "cd " MODEL_PARAMETERS " && echo 0:%#x >peek && cat peek", msr),
+			NULL, 0);
 }
 
 void assert_left_as_found(void)
 {
-	assert_string_equal(shell(0, "xargs <" PARAMETERS "changed"), "\n");
+	assert_string_equal(shell(0, "xargs <" MODEL_PARAMETERS "changed"), "\n");
 }
 
 static int open_device(void)

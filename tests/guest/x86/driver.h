@@ -43,7 +43,6 @@ struct run {
 };
 
 void load_model(const char *parameters);
-void set_model(const char *parameter, const char *value);
 void poke(uint32_t msr, uint64_t value);
 uint64_t peek(uint32_t msr);
 void assert_left_as_found(void);

@@ -13,6 +13,8 @@ full_scenarios() {
 	echo "--pmu zen2 --kernel newest: $ours"
 	echo "--pmu skylake,noise=1: x86_noise x86_noise_sharing"
 	echo "--pmu nehalem: x86_sharing_narrow"
+	# Only this kernel has the msr driver built in.
+	echo "--pmu skylake --kernel debug: x86_sharing_intruders"
 	echo "--pmu skylake --smp 2: x86_sharing_smp x86_sharing_direct_smp"
 	echo "--pmu alderlake --smp 2: x86_sharing_smp"
 }
