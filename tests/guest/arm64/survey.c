@@ -212,6 +212,16 @@ TEST(survey_model, nothing_is_called_silent_on_a_dead_counter)
 	reload_module_adding("");
 }
 
+/* Real cores advertise CHAIN, as the model does, and Linux 6.1 never gives it a counter. */
+TEST(model, a_survey_blames_no_other_user_for_chain)
+{
+	json_t *result = shell_json(0, SURVEY "--workloads loop");
+
+	assert_found(result, "CHAIN", "state", "'not supported'");
+	result = shell_json(0, SURVEY "--workloads loop r8,r1e");
+	assert_found(result, "r1e", "state", "'not supported'");
+}
+
 /* The smaller core lacks STALL_FRONTEND. */
 TEST(clusters, each_kind_of_core_is_surveyed)
 {

@@ -73,6 +73,7 @@ struct platform;
  * @counter_label: optional; the short name of a counter that has more than a number, or NULL
  * @general_counters: the counters that can count any event
  * @event_names: the PMURAW_NAMES_* classes that name its core events
+ * @why_not_alone: optional; why the event with that number has no count of its own, or NULL
  * @excludes_perf: optional; whether a raw session keeps perf from counting the same event
  * @perf_counts_both: optional; false if perf accepts two core events, and leaves one at zero
  * @perf_ignores_levels: optional; whether perf accepts a core event's u or k, and counts all levels
@@ -105,6 +106,7 @@ struct arch {
 	const char *(*counter_label)(unsigned int counter);
 	uint64_t general_counters;
 	unsigned int event_names;
+	const char *(*why_not_alone)(uint64_t code);
 	bool (*excludes_perf)(void);
 	bool (*perf_counts_both)(const struct pmuraw_event *one, const struct pmuraw_event *other);
 	bool (*perf_ignores_levels)(struct event_set events, size_t event);

@@ -6,6 +6,7 @@
 #include "arch/arm64/doctor/doctor.h"
 #include "arch/arm64/info.h"
 #include "arch/arm64/platform.h"
+#include "arch/arm64/pmuv3/features.h"
 #include "arch/arm64/registers.h"
 #include "machine/machine.h"
 
@@ -22,6 +23,14 @@ static char *describe_cpu(const struct pmuraw_cpu *cpu)
 static const char *counter_label(unsigned int counter)
 {
 	return counter == CYCLE_COUNTER ? "cycle" : counter == INSTRUCTION_COUNTER ? "instr" : NULL;
+}
+
+/* Perf refuses CHAIN, or in older kernels accepts it and never gives it a counter. */
+static const char *why_not_alone(uint64_t code)
+{
+	return code == CHAIN ?
+		       "CHAIN counts the overflows of another counter; 'pmuraw validate pmuv3.chain' tests it" :
+		       NULL;
 }
 
 static bool read_running(int cpu, struct running_counters *running)
@@ -89,6 +98,7 @@ const struct arch arm64_arch = {
 	.counter_label = counter_label,
 	.general_counters = BIT(CYCLE_COUNTER) - 1,
 	.event_names = PMURAW_NAMES_RAW,
+	.why_not_alone = why_not_alone,
 	.read_running = read_running,
 	.programmed_alike = programmed_alike,
 };

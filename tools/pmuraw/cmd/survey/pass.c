@@ -6,6 +6,7 @@
 #include "base/failure.h"
 #include "base/memory.h"
 #include "cmd/survey/survey.h"
+#include "machine/arch.h"
 #include "machine/perf-flaws.h"
 #include "machine/machine.h"
 #include "output/progress.h"
@@ -110,12 +111,25 @@ static enum admission try_session(struct pass *pass)
 	return REFUSED;
 }
 
+static bool counts_alone(const struct pmuraw_event *event, int cpu)
+{
+	const char *reason = NULL;
+	uint64_t code = UINT64_MAX;
+
+	pmuraw_event_support(event, cpu, &code);
+	if (host_arch()->why_not_alone)
+		reason = host_arch()->why_not_alone(code);
+	return !reason || refuse("%s", reason);
+}
+
 enum admission admit(struct pass *pass, const struct pmuraw_event *event)
 {
 	enum admission admission;
 
 	if (pass->count == MAX_COUNTERS)
 		return NO_ROOM;
+	if (!counts_alone(event, pass->core->cpu))
+		return REFUSED;
 	pass->events[pass->count++] = event;
 	if (pass->core->backend == PMURAW_BACKEND_PERF &&
 	    clash_in_perf((struct event_set){ pass->events, pass->count }))
