@@ -6,6 +6,8 @@
 #define TERM_LONG 1U
 #define TERM_RDPMC 2U
 
+#define EVENT_CHAIN 0x1e
+
 #define DFR0_PMUVER_SHIFT 8
 #define PMUVER_V3 1
 
@@ -48,6 +50,10 @@ static int request_counter(const struct raw_request *request)
 
 	if (config[1] & ~(uint64_t)(TERM_LONG | TERM_RDPMC) || config[2])
 		return pmr_needs_perf("raw counting lacks one of these terms");
+	if (mode == PMURAW_MODE_SHARED && request->counter->config == EVENT_CHAIN)
+		return pmr_fail(
+			-EOPNOTSUPP,
+			"perf never gives CHAIN a counter; it can be counted only in owner mode");
 	if (config[1] & TERM_LONG && !request->counter->period)
 		request->counter->flags |= PMURAW_CF_WIDE;
 	if (mode == PMURAW_MODE_OWNER && !request->counter->preload && !request->counter->period &&

@@ -221,6 +221,12 @@ TEST(model_shared, a_divided_cycle_counter_is_a_disturbance)
 	reload_module("");
 }
 
+TEST(model_shared, chain_is_refused_for_what_it_is)
+{
+	assert_contains(shell(3, "pmuraw stat --backend raw -e CHAIN true 2>&1"),
+			"only in owner mode");
+}
+
 TEST(model_shared, a_fault_in_raw_or_in_perf_is_blamed_on_that_side)
 {
 	const char *text;
