@@ -10,7 +10,7 @@
 #include "profile/record/files.h"
 #include "support/test.h"
 
-#define NOBODY 65534
+#define UNPRIVILEGED_USER 65534
 
 static struct mapping mapping_of(const char *path, const char *name)
 {
@@ -54,7 +54,7 @@ TEST(record_mapped, a_program_that_cannot_be_opened_is_not_taken_for_data)
 /* Root could read any file. For others this changes nothing. */
 static int search_as_nobody(const struct mapping *map, const char *other_root)
 {
-	int usual = setfsuid(NOBODY), result = open_mapped(map, other_root);
+	int usual = setfsuid(UNPRIVILEGED_USER), result = open_mapped(map, other_root);
 
 	setfsuid((uid_t)usual);
 	return result;

@@ -16,7 +16,7 @@
 /* An enabled buffer that ends somewhere else than the module's. */
 #define ANOTHERS_LIMIT 0x10001
 #define INTERVAL 4096
-/* More instructions than there are between three of the module's polls. */
+/* More instructions than two of the module's polling intervals hold. */
 #define TWO_POLLS (22 * MILLION)
 
 static void poke(uint32_t reg, uint64_t value)

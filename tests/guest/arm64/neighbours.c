@@ -88,7 +88,6 @@ TEST(shared, a_counter_that_perf_took_for_a_moment_is_marked)
 TEST(shared, sampling_goes_on_when_perf_returns_a_counter)
 {
 	struct sampler_run run;
-	unsigned int lost = 0;
 	int event;
 
 	start_sampling(&run, SIX_COUNTERS, on_cpus("0"), SAMPLING(.period = 10 * MILLION));
@@ -97,16 +96,7 @@ TEST(shared, sampling_goes_on_when_perf_returns_a_counter)
 	assert_int_equal(count_held(0, PMURAW_HOLDER_SESSION), 5);
 	assert_ok(pmuraw_sampler_stop(run.sampler) || pmuraw_sampler_start(run.sampler));
 	assert_alive(event);
-	spin(30 * MILLION);
-	finish_sampling(&run);
-
-	for (size_t i = 0; i < 6; i++) {
-		const struct pmuraw_sampled *sampled = pmuraw_sampler_event(run.sampler, i);
-
-		lost += !!(sampled->state & PMURAW_LOST);
-		assert_in_range(sampled->taken, sampled->state & PMURAW_LOST ? 4 : 7, 8);
-	}
-	assert_int_not_equal(lost, 0);
+	assert_lost_events_sample_again(&run);
 	end_sampling(&run);
 }
 

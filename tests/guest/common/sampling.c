@@ -70,6 +70,21 @@ void end_sampling(struct sampler_run *run)
 	pmuraw_machine_close(run->machine);
 }
 
+void assert_lost_events_sample_again(struct sampler_run *run)
+{
+	size_t lost = 0;
+
+	spin(30 * MILLION);
+	finish_sampling(run);
+	for (size_t i = 0; i < pmuraw_events_count(run->events); i++) {
+		const struct pmuraw_sampled *sampled = pmuraw_sampler_event(run->sampler, i);
+
+		lost += !!(sampled->state & PMURAW_LOST);
+		assert_in_range(sampled->taken, sampled->state & PMURAW_LOST ? 4 : 7, 8);
+	}
+	assert_int_not_equal(lost, 0);
+}
+
 void assert_400_samples(struct pmuraw_target target)
 {
 	pid_t neighbour = start_neighbour();

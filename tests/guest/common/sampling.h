@@ -26,6 +26,11 @@ void start_sampling(struct sampler_run *run, const char *events, struct pmuraw_t
 void finish_sampling(struct sampler_run *run);
 void end_sampling(struct sampler_run *run);
 
+/*
+ * @run has sampled two periods of 10 million instructions, for which some of its events had no
+ * counter. This runs six more, and finishes it. Such an event goes on from the next poll.
+ */
+void assert_lost_events_sample_again(struct sampler_run *run);
 /* Samples 40 million cycles of this thread, beside a busy neighbour. */
 void assert_400_samples(struct pmuraw_target target);
 

@@ -224,7 +224,7 @@ TEST(riscv_shared, a_pinned_event_that_takes_the_event_marks_the_count)
 TEST(riscv_shared, exclusive_events_are_noticed_while_perf_has_the_event)
 {
 	shell(0,
-	      "rmmod pmuraw && perf stat -a -o /dev/null -e cycles,instructions insmod /pmuraw.ko");
+	      "rmmod pmuraw && perf stat -a -o /dev/null -e cycles,instructions,dTLB-load-misses insmod /pmuraw.ko");
 	assert_true(json_is_true(
 		at(shell_json(0, "pmuraw info --json"), "cpus.0.riscv.exclusive_events")));
 	reload_module_adding("");
@@ -409,10 +409,7 @@ TEST(riscv_crowded, sampling_goes_on_when_perf_returns_the_counter)
 	spin(10 * MILLION);
 	assert_ok(pmuraw_sampler_stop(run.sampler) || pmuraw_sampler_start(run.sampler));
 	end_counting(&pinned);
-	spin(30 * MILLION);
-	finish_sampling(&run);
-	assert_true(run.first->state & PMURAW_LOST);
-	assert_in_range(run.in_spin, 4, 6);
+	assert_lost_events_sample_again(&run);
 	end_sampling(&run);
 }
 

@@ -134,26 +134,17 @@ TEST(x86_sharing, a_pinned_event_takes_a_counter_and_the_count_says_so)
 /* The sampler is stopped and started while one of its events has no counter. */
 TEST(x86_sharing, sampling_goes_on_when_perf_returns_a_counter)
 {
-	size_t count = (size_t)free_general_counters() + is_intel(), lost = 0;
+	int count = free_general_counters() + is_intel();
 	struct sampler_run run;
 	int event;
 
-	start_sampling(&run, raw_instructions((int)count, ":u"), on_cpus("0"),
+	start_sampling(&run, raw_instructions(count, ":u"), on_cpus("0"),
 		       SAMPLING(.period = 10 * MILLION));
 	event = open_perf_event(0xc0, true);
 	spin(10 * MILLION);
 	assert_ok(pmuraw_sampler_stop(run.sampler) || pmuraw_sampler_start(run.sampler));
 	close(event);
-	spin(30 * MILLION);
-	finish_sampling(&run);
-
-	for (size_t i = 0; i < count; i++) {
-		const struct pmuraw_sampled *sampled = pmuraw_sampler_event(run.sampler, i);
-
-		lost += !!(sampled->state & PMURAW_LOST);
-		assert_in_range(sampled->taken, sampled->state & PMURAW_LOST ? 4 : 7, 8);
-	}
-	assert_int_not_equal(lost, 0);
+	assert_lost_events_sample_again(&run);
 	end_sampling(&run);
 }
 
