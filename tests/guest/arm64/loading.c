@@ -20,6 +20,17 @@ TEST(interrupt, the_interrupt_that_firmware_names_is_used)
 	assert_wrap_interrupts(1);
 }
 
+TEST(interrupt_affinity, only_the_cpus_that_the_node_lists_get_its_interrupt)
+{
+	struct pmuraw_machine *machine;
+
+	assert_ok(pmuraw_machine_open(&machine));
+	assert_int_equal(pmuraw_machine_cpu(machine, 0)->interrupt, 0);
+	assert_int_equal(pmuraw_machine_cpu(machine, 1)->interrupt, 23);
+	pmuraw_machine_close(machine);
+	shell(0, "pmuraw record --backend raw -C 1 -o /dev/null true 2>&1");
+}
+
 /* The device tree says PPI 6. */
 TEST(wrong_interrupt, the_irq_parameter_overrides_the_device_tree)
 {

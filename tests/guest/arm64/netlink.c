@@ -53,6 +53,15 @@ TEST(netlink_shared, perf_events_are_foreign)
 	assert_int_equal(count_held(0, PMURAW_HOLDER_FREE), 7);
 }
 
+TEST(el2, a_kernel_at_el2_is_shown_as_the_kernel_and_not_as_a_hypervisor)
+{
+	struct counting counting = start_counting("instructions:k", on_cpus("0"));
+
+	assert_int_equal(holding_of(0, (unsigned int)total(&counting, 0)->counter)->levels,
+			 PMURAW_LEVEL_KERNEL);
+	end_counting(&counting);
+}
+
 TEST(netlink_owner, direct_readers_take_turns)
 {
 	struct counting counting = start_counting("instructions:u", WITH_FLAGS(PMURAW_DIRECT));

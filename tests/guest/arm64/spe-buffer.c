@@ -264,6 +264,10 @@ TEST(spe, a_panic_an_oops_or_a_reboot_stops_the_buffer_for_good)
 	for (size_t i = 0; i < LENGTH(events); i++) {
 		struct profile profile;
 
+		/* A unit that nobody holds is not touched, and the model would warn if it were. */
+		load_spe("spe_owned_above=1");
+		set_model("rehearse", events[i]);
+
 		load_spe("");
 		profile = start_profile("arm_spe//u", on_cpus("0"), EVERY(INTERVAL));
 		set_model("rehearse", events[i]);

@@ -56,3 +56,17 @@ TEST(wrap_slow, instructions_beside_perf)
 
 	assert_int_equal(integer_at(result, "rows.0.raw"), 4400000000);
 }
+
+/* Perf's event runs on while the session is stopped, and no poll keeps it within its period. */
+TEST(wrap_no_interrupt, cycles_after_a_long_stop)
+{
+	struct counting counting = start_counting("cycles:u,cycles:u", THIS_THREAD);
+
+	assert_ok(pmuraw_session_stop(counting.session));
+	spin(ROUNDS / 2);
+	assert_ok(pmuraw_session_start(counting.session));
+	assert_int_equal(count_extra(&counting, 1, spin_while_reloaded, ROUNDS / 10), CYCLES / 10);
+	assert_in_range(total(&counting, 1)->value, CYCLES / 10, CYCLES / 2);
+	assert_int_equal(total(&counting, 1)->state, 0);
+	end_counting(&counting);
+}

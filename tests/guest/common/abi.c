@@ -150,6 +150,9 @@ TEST(abi, bad_sampling_is_refused)
 	REFUSED((make_sampled(&r), r.counters[1].period = 0), EINVAL, RANGE);
 	REFUSED((make_sampled(&r), r.counters[1].period = UINT64_MAX), EINVAL, RANGE);
 	REFUSED((make_sampled(&r), r.counters[1].preload = 1), EINVAL, RESERVED);
+	REFUSED((make_sampled(&r), r.counters[1].period = 0,
+		 r.counters[1].flags |= PMURAW_CF_AUXILIARY | PMURAW_CF_USER_CHAIN),
+		EINVAL, FLAGS);
 
 	make_good(&r);
 	make_sampled(&r);

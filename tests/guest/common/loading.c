@@ -10,6 +10,13 @@ TEST(parameters, id_only_refuses_counting_and_sequences)
 	reload_module_adding("");
 }
 
+TEST(parameters, units_may_leave_no_counter)
+{
+	reload_module_adding("units=interrupt");
+	assert_contains(shell(3, "pmuraw stat --backend raw -e cycles true 2>&1"), "units=");
+	reload_module_adding("");
+}
+
 void assert_parameter_is_refused(const char *parameter)
 {
 	shell(0, "rmmod $(cut -d' ' -f1 /proc/modules)");

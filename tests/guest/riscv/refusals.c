@@ -48,7 +48,6 @@ TEST(riscv, counters_that_units_leaves_out_are_refused)
 		{ "units=cycles,instructions", "stat --backend raw -e dTLB-load-misses true" },
 		{ "units=cycles,instructions", "regs sbi_call=0" },
 		{ "units=cycles,free-running", "stat --backend raw -e instructions true" },
-		{ "units=interrupt", "stat --backend raw -e cycles true" },
 	};
 
 	for (size_t i = 0; i < LENGTH(cases); i++) {

@@ -276,6 +276,7 @@ TEST(x86_neighbours, each_obstacle_has_its_own_reason)
 		{ "pantherlake", WITH_PEBS, ENODEV, PMURAW_WHY_PEBS_ARCHITECTURAL },
 		{ "zen4 ibs_routed=0", WITH_IBS, ENODEV, PMURAW_WHY_IBS_UNROUTED },
 		{ "skylake id_only=1", COUNTING, ENODEV, PMURAW_WHY_ID_ONLY },
+		{ "zen4 id_only=1", WITH_IBS, ENODEV, PMURAW_WHY_ID_ONLY },
 		{ "skylake units=events,interrupt", WITH_PEBS, ENODEV, PMURAW_WHY_UNIT_EXCLUDED },
 		{ "zen4 units=events,interrupt", WITH_IBS, ENODEV, PMURAW_WHY_UNIT_EXCLUDED },
 		{ "skylake units=events,pebs", WITH_PEBS, EOPNOTSUPP, PMURAW_WHY_NO_INTERRUPT },

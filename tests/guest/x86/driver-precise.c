@@ -337,6 +337,27 @@ TEST(x86_precise, only_zen_5_narrows_slow_loads_to_misses_of_the_l3)
 	assert_false(control_for_slow_loads("zen5 signature=0xb50f00") & 1 << 16);
 }
 
+/*
+ * The hardware's threshold is a multiple of 128, so the driver applies the rest. The model's loads
+ * from memory take from 217 to 232 cycles.
+ */
+TEST(x86_precise, ibs_keeps_only_loads_that_are_slower_than_asked)
+{
+	const struct pmuraw_ring_precise *record;
+	unsigned int kept = 0;
+	struct run run;
+
+	load_model("zen5");
+	run = start_run(PLAN(.unit = PMURAW_IOC_UNIT_IBS_OP,
+			     .events = { COUNT(.config1 = 224, .period = 10007) }));
+	run_workload("load", (char *[]){ "20000000" });
+	stop_run(&run);
+	for (; (record = next_record(&run, PMURAW_RING_IBS_OP)); kept++)
+		assert_true((words_of(record)[4] >> 32 & 0xffff) > 224);
+	assert_in_range(kept, 1, count_of(&run, 0).interrupts - 1);
+	end_run(&run);
+}
+
 TEST(x86_precise, what_a_unit_lacks_is_refused)
 {
 	load_model("skylake");

@@ -304,6 +304,19 @@ TEST(x86_topdown, perf_finds_a_quarter_of_the_slots_retiring)
 	assert_int_equal(number_from(rest) * 100 / slots, 25);
 }
 
+/* The model's metrics are constant, so this shows nothing of how well they are restored. */
+TEST(x86_topdown, perfs_group_keeps_its_slots_across_a_sequence)
+{
+	const char *counts = shell(
+		0,
+		"perf stat -a -x, -e '{slots,topdown-retiring}:u' sh -c \"guest spin 20000000 && pmuraw regs PMC0=0 >/dev/null 2>&1\" 2>&1 | cut -d, -f1");
+	char *rest;
+	int64_t slots = strtoll(counts, &rest, 10);
+
+	assert_in_range(slots, 160 * MILLION, 200 * MILLION);
+	assert_in_range(number_from(rest) * 100 / slots, 24, 25);
+}
+
 static int64_t count_nmis(void)
 {
 	return number_from(shell(0, "awk '$1 == \"NMI:\" { print $2 }' /proc/interrupts"));

@@ -128,6 +128,11 @@ TEST(x86_sharing, a_pinned_event_takes_a_counter_and_the_count_says_so)
 		marked += !!(total(&counting, i)->state & PMURAW_LOST);
 	}
 	assert_int_not_equal(marked, 0);
+
+	/* By the next poll, each event has a counter again. */
+	spin(10 * MILLION);
+	for (size_t i = 0; i < pmuraw_events_count(counting.events); i++)
+		assert_int_equal(count_extra(&counting, i, spin, MILLION), 2 * MILLION);
 	end_counting(&counting);
 }
 

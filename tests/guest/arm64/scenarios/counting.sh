@@ -68,6 +68,7 @@ full_scenarios() {
 	echo "--model spe --acpi: spe spe_context"
 	echo "--model spe --smp 4 --owner: spe_smp"
 	echo "--model spe --smp 4 --overlay overlays/spe-partition.dtso: spe_partition"
+	echo "--smp 2 --owner --overlay overlays/interrupt-affinity.dtso: interrupt_affinity"
 	echo "--kernel 5.10 --cpu cortex-a53 --model spe: spe"
 	echo "--kernel 6.12 --cpu max --el2 --owner --model spe: spe spe_context"
 	echo "--kernel 5.10 --cpu cortex-a53: survey_narrow"
